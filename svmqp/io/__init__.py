@@ -1,0 +1,1 @@
+"""Files: data sets, LIBSVM models and JSON answers."""
