@@ -1,0 +1,124 @@
+"""Inner products and distances between rows, dense or sparse, without losing digits to an offset."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+Matrix = Any  # a NumPy array, or a SciPy sparse array in CSR form
+
+COMMON = 1 / 16  # a column filled this often is cheaper in a dense product than in a sparse one
+FAR = 256.0  # gamma |x|^2 beyond which expanding |x - z|^2 costs more than two digits
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows of data with their common columns stored dense and their rare ones, if any, sparse."""
+
+    dense: Array
+    rare: Matrix | None = None
+    folded: bool = False  # made by fold_norms
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+    def __getitem__(self, index: Any) -> "Rows":
+        return Rows(self.dense[index], None if self.rare is None else self.rare[index], self.folded)
+
+    def squared_norms(self) -> Array:
+        norms = np.einsum("ij,ij->i", self.dense, self.dense)
+        return norms if self.rare is None else norms + self.rare.power(2).sum(axis=1)
+
+
+def split(A: Matrix, B: Matrix, dtype: Any) -> tuple[Rows, Rows]:
+    """A and B as Rows with the same columns dense."""
+    if not sparse.issparse(A) and not sparse.issparse(B):
+        return Rows(np.asarray(A, dtype)), Rows(np.asarray(B, dtype))
+    same = A is B
+    A, B = (sparse.csr_array(M, dtype=dtype) for M in (A, B))
+    common = np.bincount(B.indices, minlength=B.shape[1]) > COMMON * B.shape[0]
+
+    def rows(M: Matrix) -> Rows:
+        return Rows(M.toarray()) if common.all() else Rows(M[:, common].toarray(), M[:, ~common])
+
+    left = rows(A)
+    return left, left if same else rows(B)
+
+
+def inner_products(A: Rows, B: Rows) -> Array:
+    """<a, b> for each row a of A and b of B."""
+    products = A.dense @ B.dense.T
+    if A.rare is not None and B.rare is not None:
+        products += (A.rare @ B.rare.T).toarray()
+    return products
+
+
+def fold_norms(A: Rows, B: Rows, gamma: Any) -> tuple[Rows, Rows] | None:
+    """Rows whose inner products are -gamma |a - b|^2 = 2 gamma <a, b> - gamma |a|^2 - gamma |b|^2.
+
+    The sum cancels unless the rows are near the origin, so they are centred first. None means that
+    they are spread too far even then, and that `squared_distances` must be used.
+    """
+    centre = B.dense.mean(axis=0)
+
+    def folded(rows: Rows, scale: Any, norm_column: int) -> Rows:
+        dense = np.ones((len(rows), len(centre) + 2), centre.dtype)
+        centred = np.subtract(rows.dense, centre, out=dense[:, :-2])
+        dense[:, norm_column] = -gamma * Rows(centred, rows.rare).squared_norms()
+        if scale == 1:
+            return Rows(dense, rows.rare, folded=True)
+        centred *= scale
+        return Rows(dense, None if rows.rare is None else rows.rare * scale, folded=True)
+
+    left, right = folded(A, 1, -1), folded(B, 2 * gamma, -2)
+    # Only a pair that is close together and far from the centre cancels, so one side's reach decides.
+    return (left, right) if -right.dense[:, -2].min() <= FAR else None
+
+
+def squared_distances(A: Rows, B: Rows) -> Array:
+    """|a - b|^2 from the differences themselves."""
+    from scipy.spatial.distance import cdist
+
+    distances = cdist(A.dense, B.dense, "sqeuclidean")
+    if A.rare is not None and B.rare is not None:
+        norms = A.rare.power(2).sum(axis=1)[:, None] + B.rare.power(2).sum(axis=1)
+        rare = norms - 2 * (A.rare @ B.rare.T).toarray()
+        i, j = np.nonzero(rare < norms / 4)  # the pairs that cancelled
+        rare[i, j] = (A.rare[i] - B.rare[j]).power(2).sum(axis=1)
+        distances += rare
+    return distances
+
+
+def manhattan_distances(A: Rows, B: Rows) -> Array:
+    """sum_k |a_k - b_k|. The rare columns are summed in float64, and the result's type says so."""
+    from scipy.spatial.distance import cdist
+
+    distances = cdist(A.dense, B.dense, "cityblock")
+    if A.rare is None or B.rare is None:
+        return distances
+    from sklearn.metrics import pairwise
+
+    return distances.astype(float) + pairwise.manhattan_distances(A.rare.astype(float), B.rare.astype(float))
+
+
+def dense(X: Matrix) -> Array:
+    """X as a NumPy array."""
+    return X.toarray() if sparse.issparse(X) else X
+
+
+def typical_row(X: Matrix) -> Array:
+    """A median of each column over a few rows: an origin that removes offsets and keeps sparse data sparse."""
+    sample = dense(X[:: max(1, X.shape[0] // 15)])
+    return np.sort(sample, axis=0)[len(sample) // 2]
+
+
+def shifted(X: Matrix, origin: Array | None) -> Matrix:
+    """X with `origin` taken from every row."""
+    if origin is None or not origin.any():
+        return X
+    if not sparse.issparse(X):
+        return X - origin
+    return X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(origin[None, :])

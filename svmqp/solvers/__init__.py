@@ -1,0 +1,1 @@
+"""All that is handwritten: SMO, the interior-point method, and exact pivoting."""
