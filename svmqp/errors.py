@@ -15,6 +15,10 @@ class InputError(SvmqpError, ValueError):
     """An argument or a file is not what it must be, or is past a stated limit."""
 
 
+class TooLargeError(InputError):
+    """The problem is past the stated size limit of this method."""
+
+
 class NotSeparableError(SvmqpError):
     """No hyperplane separates the classes, so the hard margin has no solution.
 

@@ -69,7 +69,9 @@ class Scaled(Kernel):
 
     def __post_init__(self) -> None:
         if self.gamma not in ("scale", "auto"):
-            check_number("gamma", self.gamma, 'a positive number, "scale" or "auto"', lambda g: 0 < g < np.inf)
+            check_number(
+                "gamma", self.gamma, 'a positive number, "scale" or "auto"', lambda g: 0 < g < np.inf
+            )
 
     def resolved(self, X: Matrix) -> Self:
         if self.gamma == "auto":
@@ -140,7 +142,9 @@ class RBF(Scaled):
         return rows.fold_norms(left, right, float(self.gamma)) or (left, right)
 
     def block(self, A: Rows, B: Rows) -> Array:
-        exponent = rows.inner_products(A, B) if A.folded else -float(self.gamma) * rows.squared_distances(A, B)
+        exponent = (
+            rows.inner_products(A, B) if A.folded else -float(self.gamma) * rows.squared_distances(A, B)
+        )
         return decay(exponent)
 
     def roundings(self, A: Rows) -> Array | float:

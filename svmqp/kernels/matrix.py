@@ -62,7 +62,9 @@ class KernelMatrix:
                 K = self.kernel.block(left, right)
                 values[part] += K @ weights
                 errors[part] += (K if self.kernel.radial else abs(K)) @ sizes
-            errors[part].T[...] *= np.finfo(beta.dtype).eps + np.finfo(K.dtype).eps * self.kernel.roundings(left)
+            errors[part].T[...] *= np.finfo(beta.dtype).eps + np.finfo(K.dtype).eps * self.kernel.roundings(
+                left
+            )
 
         if panels:
             self.each(fill, chunks(len(rows), HEIGHT * WIDTH // min(WIDTH, len(columns))))

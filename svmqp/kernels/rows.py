@@ -1,6 +1,7 @@
 """Inner products and distances between rows, dense or sparse, without losing digits to an offset."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -99,9 +100,9 @@ def manhattan_distances(A: Rows, B: Rows) -> Array:
     distances = cdist(A.dense, B.dense, "cityblock")
     if A.rare is None or B.rare is None:
         return distances
-    from sklearn.metrics import pairwise
+    from sklearn.metrics.pairwise import manhattan_distances as between
 
-    return distances.astype(float) + pairwise.manhattan_distances(A.rare.astype(float), B.rare.astype(float))
+    return distances.astype(float) + between(A.rare.astype(float), B.rare.astype(float))
 
 
 def dense(X: Matrix) -> Array:
@@ -122,3 +123,15 @@ def shifted(X: Matrix, origin: Array | None) -> Matrix:
     if not sparse.issparse(X):
         return X - origin
     return X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(origin[None, :])
+
+
+def distinct(X: Matrix) -> tuple[Array, Array]:
+    """The first row of each set of equal rows, and the number of each row's set."""
+    if sparse.issparse(X):
+        X = X.sorted_indices()
+        keys = [(X.indices[a:b].tobytes(), X.data[a:b].tobytes()) for a, b in pairwise(X.indptr)]
+    else:
+        keys = [row.tobytes() for row in X + 0.0]  # adding 0 turns -0 into 0
+    numbers: dict[Any, int] = {}
+    copy_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
+    return np.unique(copy_of, return_index=True)[1], copy_of
