@@ -5,6 +5,8 @@ import os
 import shutil
 import uuid
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from svmqp.errors import InputError
@@ -35,14 +37,30 @@ def read_bytes(path: StrPath, *, limit: int = MAX_FILE_BYTES) -> bytes:
     return bytes(content)
 
 
-def read_text(path: StrPath, *, limit: int = MAX_FILE_BYTES) -> str:
-    """The text of a plain or gzip file, with no byte-order mark and with "\\n" for every line end."""
+def decode(content: bytes) -> str:
+    """The text in `content`, with no byte-order mark and with "\\n" for every line end."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(read_bytes(path, limit=limit), cp_isolation=ENCODINGS, threshold=1.0).best()
+    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
     if match is None:
-        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8 text.")
+        raise InputError("it is not text in a known encoding. Save it as UTF-8 text.")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: StrPath, *, limit: int = MAX_FILE_BYTES) -> str:
+    """The decoded text of a plain or gzip file of at most `limit` bytes."""
+    content = read_bytes(path, limit=limit)
+    with naming(path):
+        return decode(content)
+
+
+@contextmanager
+def naming(path: StrPath) -> Iterator[None]:
+    """Put the file's name before the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def write_whole(path: StrPath, data: bytes | str) -> None:
