@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from svmqp import __version__
 from svmqp.errors import ConvergenceError, InputError, SvmqpError
 
 PASSED, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
@@ -29,9 +30,7 @@ app = typer.Typer(
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        typer.echo(f"svmqp {version('svmqp')}")
+        typer.echo(f"svmqp {__version__}")
         raise typer.Exit
 
 

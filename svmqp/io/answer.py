@@ -15,7 +15,7 @@ KEYS = ("version", "b", "alpha", "w", "tol")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Answer:
+class AnswerFile:
     """f(x) = <w, x> + b, or sum_i alpha_i y_i k(x_i, x) + b. `tol` is the solver's stopping tolerance.
 
     NaN and infinity are kept: they make a wrong answer, which is for the judge to fail, not a bad file.
@@ -27,14 +27,14 @@ class Answer:
     tol: float | None = None
 
 
-def read_answer(path: StrPath) -> Answer:
+def read_answer(path: StrPath) -> AnswerFile:
     """Read an answer file. The version may be left out, and keys that are not known are ignored."""
     text = read_text(path)
     with naming(path):
         return parse_answer(text)
 
 
-def parse_answer(text: str) -> Answer:
+def parse_answer(text: str) -> AnswerFile:
     """The answer in an answer file's text; see `read_answer`."""
     try:
         fields = json.loads(text, object_pairs_hook=_known_fields, parse_int=float)
@@ -50,10 +50,10 @@ def parse_answer(text: str) -> Answer:
     if tol is not None and not 0 < tol < math.inf:
         raise InputError(f'"tol" must be positive and finite, not {tol}.')
     vectors = {key: _vector(key, fields[key]) for key in ("alpha", "w") if key in fields}
-    return Answer(b=_number("b", fields["b"]), tol=tol, **vectors)
+    return AnswerFile(b=_number("b", fields["b"]), tol=tol, **vectors)
 
 
-def write_answer(path: StrPath, answer: Answer) -> None:
+def write_answer(path: StrPath, answer: AnswerFile) -> None:
     """Write an answer file, with every digit."""
     given = {key: getattr(answer, key) for key in KEYS[1:] if getattr(answer, key) is not None}
     fields = {key: np.asarray(value, dtype=float).tolist() for key, value in given.items()}

@@ -1,6 +1,7 @@
 """Bytes and text, in and out of files."""
 
 import gzip
+import math
 import os
 import shutil
 import uuid
@@ -15,9 +16,8 @@ StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 512 * 2**20
 
-# A few labels are too little text to tell a hundred encodings apart. GB2312 is the everyday part of
-# GBK; the rest of GBK would also claim Western words such as "bénin".
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb2312", "cp1252"]
+# GB2312 is the everyday part of GBK; the rest of GBK would also claim Western words such as "bénin".
+ENCODINGS = ["utf_8", "utf_16", "gb2312", "cp1252"]
 
 
 def read_bytes(path: StrPath, *, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -41,8 +41,12 @@ def decode(content: bytes) -> str:
     """The text in `content`, with no byte-order mark and with "\\n" for every line end."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None:
+    # Numbers are not prose: asked how natural they look, the library takes valid UTF-8 with a "−" for
+    # Windows-1252. With a sample of one character, the choice rests on which encodings are valid.
+    match = from_bytes(
+        content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
         raise InputError("it is not text in a known encoding. Save it as UTF-8 text.")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -35,7 +35,7 @@ def find_separator(lines: list[str]) -> str:
 
 
 def text_rows(lines: list[str], separator: str) -> Iterator[Row]:
-    """The rows that are not blank."""
+    """The rows that are neither blank nor a Markdown fence."""
     trimmed = (" ".join(line.split()) if separator == " " else line.rstrip(" ") for line in lines)
     reader = csv.reader(
         (line + "\n" for line in trimmed), delimiter=separator, skipinitialspace=True, strict=True
@@ -43,7 +43,7 @@ def text_rows(lines: list[str], separator: str) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if any(cells := list(map(str.strip, cells))):
+            if any(cells := list(map(str.strip, cells))) and not cells[0].startswith("```"):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

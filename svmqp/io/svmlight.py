@@ -10,11 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from svmqp.errors import InputError
+from svmqp.inputs import MOST_SPARSE_COLUMNS
 from svmqp.io.cells import TO_ASCII, plain_number
 from svmqp.io.dataset import Dataset, Reading, check_exact_size, number_range
 from svmqp.io.rows import MAX_CELLS
-
-MAX_INDEX = 2**25
 
 
 def parse_lines(lines: list[str], first_line: int = 1) -> tuple[sparse.csr_array, np.ndarray]:
@@ -23,7 +22,9 @@ def parse_lines(lines: list[str], first_line: int = 1) -> tuple[sparse.csr_array
 
     try:
         matrix, y = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
-        if matrix.shape[1] > MAX_INDEX + 1 or not (np.isfinite(matrix.data).all() and np.isfinite(y).all()):
+        if matrix.shape[1] > MOST_SPARSE_COLUMNS + 1 or not (
+            np.isfinite(matrix.data).all() and np.isfinite(y).all()
+        ):
             raise ValueError("a number is out of range")
     except (ValueError, OverflowError) as error:
         raise InputError(next(_faults(lines, first_line), f"{error}.")) from None
@@ -125,8 +126,8 @@ def _faults(lines: list[str], first_line: int) -> Iterator[str]:
             index, _, value = pair.partition(":")
             if not (re.fullmatch(r"\d{1,99}", index) and _is_finite(value)):
                 yield f"line {number}: {pair[:40]!r} is not index:value with a finite value."
-            elif int(index) > MAX_INDEX:
-                yield f"line {number}: index {index} is past the limit of {MAX_INDEX:,}."
+            elif int(index) > MOST_SPARSE_COLUMNS:
+                yield f"line {number}: index {index} is past the limit of {MOST_SPARSE_COLUMNS:,}."
             elif int(index) <= previous:
                 yield f"line {number}: index {index} follows {previous}, but indices must rise."
             else:

@@ -99,7 +99,7 @@ class _Layout:
 
     def is_title(self, cells: list[str]) -> bool:
         opening = next((cell for cell in cells[: self.first + 1] if cell), "")
-        if opening.startswith(("# ", "```", "--", "==")) or opening == "#":
+        if opening.startswith(("# ", "--", "==")) or opening == "#":
             return True
         return _is_name(opening) and not any(is_number(cells[j]) for j in self.numeric if j < len(cells))
 
