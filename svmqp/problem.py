@@ -157,7 +157,9 @@ class Problem:
             raise InputError(f"X has the columns {names}, but the problem has {self.feature_names}")
         points = self.kernel.read(X)
         if points.shape[1:] != self.X.shape[1:]:
-            raise InputError(f"X has the shape {points.shape}, but the problem's rows have {self.X.shape[1:]}")
+            raise InputError(
+                f"X has the shape {points.shape}, but the problem's rows have {self.X.shape[1:]}"
+            )
         return points
 
     def __str__(self) -> str:

@@ -120,6 +120,8 @@ class PreciseMatrix:
 
     def times(self, rows: Array, columns: Array, beta: Array) -> tuple[Array, Array]:
         """K[rows][:, columns] @ beta in rationals, and a bound on each entry's error."""
+        if isinstance(self.kernel, Linear):
+            return self.settle(product(self.A[rows], product(self.B[columns].T, beta)))
         with ctx.workprec(self.bits):
             parts = chunks(len(rows), max(256, 2**18 // max(1, len(columns))))
             sums = [product(self.block(rows[part], columns), beta, self.kind) for part in parts]

@@ -47,25 +47,26 @@ class KernelMatrix:
             return np.ones(len(rows))
         return np.concatenate([self.block(rows[p], rows[p]).diagonal() for p in chunks(len(rows), 64)])
 
-    def times(self, rows: Array, columns: Array, beta: Array) -> tuple[Array, Array]:
-        """K[rows][:, columns] @ beta, and an estimate of each entry's rounding error.
+    def times(self, rows: Array, columns: Array, beta: Array, *, errors: bool = True) -> tuple[Array, Array]:
+        """K[rows][:, columns] @ beta, and an estimate of each entry's rounding error if that is wanted.
 
         The estimate is a few rounding errors of sum_j |K_ij beta_j|. Summing block by block keeps it
         from growing with the number of terms.
         """
         panels = [(self.right[columns[p]], beta[p], abs(beta[p])) for p in chunks(len(columns), WIDTH)]
-        values, errors = np.zeros((2, len(rows), *beta.shape[1:]), beta.dtype)
+        values, noise = np.zeros((2, len(rows), *beta.shape[1:]), beta.dtype)
 
         def fill(part: slice) -> None:
             left = self.left[rows[part]]
             for right, weights, sizes in panels:
                 K = self.kernel.block(left, right)
                 values[part] += K @ weights
-                errors[part] += (K if self.kernel.radial else abs(K)) @ sizes
-            errors[part].T[...] *= np.finfo(beta.dtype).eps + np.finfo(K.dtype).eps * self.kernel.roundings(
+                if errors:
+                    noise[part] += (K if self.kernel.radial else abs(K)) @ sizes
+            noise[part].T[...] *= np.finfo(beta.dtype).eps + np.finfo(K.dtype).eps * self.kernel.roundings(
                 left
             )
 
         if panels:
             self.each(fill, chunks(len(rows), HEIGHT * WIDTH // min(WIDTH, len(columns))))
-        return values, errors
+        return values, noise
