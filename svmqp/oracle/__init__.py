@@ -1,0 +1,6 @@
+"""`verify` and `audit`: the judge, with a diagnosis and with adapters for other libraries' models."""
+
+from .findings import Diagnosis, Finding
+from .verification import audit_answer, verify
+
+__all__ = ["Diagnosis", "Finding", "audit_answer", "verify"]
