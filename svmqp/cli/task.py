@@ -164,7 +164,7 @@ def _number(name: str, text: str, exact: bool) -> float | Fraction:
         return math.inf
     try:
         top, slash, bottom = text.partition("/")
-        value = Fraction(plain_number(top, {"."})) / (Fraction(plain_number(bottom, {"."})) if slash else 1)
+        value = Fraction(plain_number(top)) / (Fraction(plain_number(bottom)) if slash else 1)
         nearest = float(value)
     except (ValueError, ArithmeticError):
         raise InputError(f"{name} must be a number such as 0.25, 1e-3 or 1/4, not {text[:40]!r}.") from None

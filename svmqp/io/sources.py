@@ -74,7 +74,7 @@ def _against_the_rest(dataset: Dataset, positive: str | float) -> Dataset:
         raise InputError("--positive needs a label column.")
     classes, wanted = np.unique(dataset.y), folded(label_text(positive))
     if dataset.y.dtype == float and is_number(wanted):
-        wanted = label_text(float(plain_number(wanted, {"."})))
+        wanted = label_text(float(plain_number(wanted)))
     names = [label_text(label) for label in classes]
     chosen = next((k for k, name in enumerate(names) if folded(name) == wanted), None)
     if chosen is None:

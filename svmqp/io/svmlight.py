@@ -110,7 +110,7 @@ def _fractions(lines: list[str], shape: tuple[int, int], first_index: int) -> np
     for row, (number, _, pairs) in enumerate(_entries(lines)):
         for index, value in (pair.split(":") for pair in pairs):
             try:
-                X[row, int(index) - first_index] = Fraction(plain_number(value, {"."}))
+                X[row, int(index) - first_index] = Fraction(plain_number(value))
             except ValueError as error:
                 raise InputError(f"line {number}, index {index}: {error}") from None
     return X

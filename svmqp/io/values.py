@@ -1,13 +1,13 @@
 """Turn a table's chosen columns into X and y."""
 
 from collections import Counter
-from contextlib import suppress
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from svmqp.errors import InputError
-from svmqp.io.cells import MISSING, is_number, plain_number, proven_marks
+from svmqp.io.cells import MISSING, decimal_marks, is_number, plain_floats, plain_number
 from svmqp.io.columns import choose_columns
 from svmqp.io.dataset import Dataset, Reading, check_exact_size, folded, listing
 from svmqp.io.table import Table
@@ -41,27 +41,25 @@ def table_dataset(table: Table, reading: Reading, *, usual_mark: str = ".") -> D
 
 
 def _numbers(table: Table, columns: list[int], reading: Reading, usual_mark: str) -> np.ndarray:
-    cells = table.cells.take(columns, axis=1)
     if reading.exact:
-        check_exact_size(*cells.shape)
-    elif reading.decimal != ",":
-        with suppress(ValueError):  # The usual case, at NumPy's speed. It reads 1_2 as 12, as Python does.
-            floats = cells.astype(float)
-            if np.isfinite(floats).all() and not np.strings.count(cells, "_").any():
-                return floats
-    for place, column in enumerate(columns):  # Most files that get here have a text column: say so at once.
-        if not any(map(is_number, cells[:, place])):
-            cause = f"{cells[0, place][:40]!r} is not a number, nor is any cell below it."
-            raise table.fault(0, column, f"{cause} Choose the columns with --features and --label.")
-    marks = proven_marks(cells.flat) or {usual_mark if np.strings.count(cells, ",").any() else "."}
-    numbers = np.empty(cells.shape, dtype=object if reading.exact else float)
-    convert = Fraction if reading.exact else float
-    for row in range(len(cells)):
-        for place, cell in enumerate(cells[row].tolist()):
-            try:
-                numbers[row, place] = convert(plain_number(cell, marks, reading.decimal))
-            except ValueError as error:
-                raise table.fault(row, columns[place], error) from None
+        check_exact_size(len(table.lines), len(columns))
+    rows = ["\0".join([cells[j] for j in columns]) for cells in map(np.ndarray.tolist, table.cells)]
+    marks = reading.decimal or decimal_marks(rows, usual_mark)
+
+    def number(row: int, column: int) -> Any:
+        try:
+            plain = plain_number(table.cells[row, column], marks, stated=bool(reading.decimal))
+            return Fraction(plain) if reading.exact else float(plain)
+        except ValueError as error:
+            cause = str(error)
+        if not any(map(is_number, table.cells[:, column])):
+            cause += " The column holds no numbers: choose the columns with --features and --label."
+        raise table.fault(row, column, cause)
+
+    numbers = np.empty((len(rows), len(columns)), dtype=object if reading.exact else float)
+    for row, text in enumerate(rows):
+        quick = None if reading.exact else plain_floats(text, marks)
+        numbers[row] = quick or [number(row, column) for column in columns]
     return numbers
 
 
