@@ -16,7 +16,7 @@ PASSED, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
 
 # Each command's "module:function" under svmqp.cli, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
-    # "name": "module:function",
+    "solve": "solve:solve",
 }
 
 app = typer.Typer(

@@ -1,12 +1,18 @@
-"""Strict JSON, and a sign of life during long work."""
+"""Strict JSON, the witnesses of refusals, and a sign of life during long work."""
 
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import Any
 
 import typer
+
+from svmqp.cli import tables
+from svmqp.errors import ConvergenceError, IndefiniteKernelError, NotSeparableError
+
+MAX_WITNESS_ROWS = 12
 
 
 def print_json(record: Mapping[str, Any]) -> None:
@@ -23,7 +29,43 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else str(value)
+    if isinstance(value, Fraction):
+        from flint import fmpq
+
+        return str(fmpq(value.numerator, value.denominator))  # Python refuses to print very long integers.
+    if hasattr(value, "rad"):
+        return value.str(40)
     return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+@contextmanager
+def showing_witnesses(record: Mapping[str, Any] | None) -> Iterator[None]:
+    """Print the evidence for a refusal: as JSON along with `record`, or as text if that is None."""
+    try:
+        yield
+    except (NotSeparableError, IndefiniteKernelError, ConvergenceError) as error:
+        witness, best = getattr(error, "witness", None), getattr(error, "best", None)
+        if record is not None:
+            print_json({**record, "error": type(error).__name__, "message": str(error), "witness": witness})
+        elif best is not None:
+            typer.echo(f"\nThe nearest answer, which is not verified:\n{best.report}\n", err=True)
+        elif witness is not None and not isinstance(witness, tuple):  # The message itself shows a pair.
+            typer.echo(f"\n{_witness_table(error, witness)}\n", err=True)
+        raise
+
+
+def _witness_table(error: Exception, witness: Any) -> str:
+    entries = sorted(
+        ((row, v) for row, v in enumerate(witness.tolist()) if v), key=lambda entry: -abs(entry[1])
+    )
+    more = len(entries) - MAX_WITNESS_ROWS
+    footnote = f"and {more} smaller entries, which --json gives" if more > 0 else ""
+    if isinstance(error, NotSeparableError):
+        name, meaning = "u", "with these weights, the two classes have the same mean"
+    else:
+        name, meaning = "v", "a direction with v'Kv < 0"
+    table = tables.Table(["row (from 0)", name], sorted(entries[:MAX_WITNESS_ROWS]), 6, footnote)
+    return f"Witness: {meaning}.\n{tables.text(table)}"
 
 
 @contextmanager

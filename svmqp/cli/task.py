@@ -82,6 +82,10 @@ class Task:
             "notes": self.notes,
         }
 
+    def heading(self, problem: Problem) -> str:
+        """What was read, and the problem that was made of it."""
+        return f"{self}\n{'Problem':10}{problem}"
+
     def __str__(self) -> str:
         dataset, example = self.dataset, find_example(self.source)
         facts = {
