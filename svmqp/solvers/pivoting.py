@@ -149,7 +149,7 @@ class Pivoting:
             way, variables = (1 if slope < 0 else -1), [*self.basis, j]
             force = way * self.hessian([j])[self.basis, 0]
             d = np.r_[self.follow(force, (way * (groups == form.group[j])).astype(object)), [fmpq(way)]]
-            curvature = d @ self.hessian(variables)[j] * way if self.K.exact else self.curvature(variables, d)
+            curvature = self.curvature(variables, d)
             blocker = self.move(variables, d, abs(slope) / curvature if curvature > 0 else None)
             if blocker not in (None, j):
                 self.basis.remove(blocker)
