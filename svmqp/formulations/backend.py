@@ -14,6 +14,9 @@ from scipy import sparse
 SETTINGS = {
     "equilibrate_enable": False,
     "max_iter": 100,
+    "tol_feas": 1e-10,  # residuals fall with the gap anyway; any tighter, and Clarabel gives up when one wavers
+    "iterative_refinement_abstol": 1e-15,
+    "iterative_refinement_reltol": 1e-15,
 }
 NO_POINT = ("PrimalInfeasible", "DualInfeasible", "AlmostPrimalInfeasible", "AlmostDualInfeasible")
 
@@ -28,7 +31,7 @@ class Outcome:
     iterations: int = 0
 
 
-def run(program: cp.Problem, accuracy: float) -> Outcome:
+def run(program: cp.Problem, accuracy: float, regularisation: float) -> Outcome:
     """Solve the program, and leave Clarabel's last point, if it has one, in the variables and constraints."""
     data, chain, inverse = program.get_problem_data(cp.CLARABEL, solver_opts={})
     P, q, A, b = (data[key] for key in "PcAb")
@@ -41,8 +44,12 @@ def run(program: cp.Problem, accuracy: float) -> Outcome:
     rows = 1 / np.maximum(abs(A).max(axis=1).toarray().ravel(), np.where(np.isfinite(b), abs(b), 0))
     scaled = {"P": D @ P @ D, "c": columns * q, "A": (sparse.diags_array(rows) @ A).tocsc(), "b": rows * b}
 
-    tolerances = dict.fromkeys(("tol_gap_abs", "tol_gap_rel", "tol_feas"), accuracy)
-    result = chain.solve_via_data(program, data | scaled, solver_opts=tolerances | SETTINGS)
+    settings = {
+        "tol_gap_abs": accuracy,
+        "tol_gap_rel": accuracy,
+        "static_regularization_constant": regularisation,
+    }
+    result = chain.solve_via_data(program, data | scaled, solver_opts=settings | SETTINGS)
     status, x, z = str(result.status), columns * result.x, rows * result.z
     if status in NO_POINT or not np.isfinite(np.r_[x, z, result.obj_val]).all():
         return Outcome(status, np.nan, np.inf)

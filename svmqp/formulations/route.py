@@ -15,7 +15,8 @@ from .formulation import Formulation
 
 Builder = Callable[[Problem], Formulation]
 
-MOST_RUNS = 4
+# Of Clarabel's linear systems, run by run. No one value suits both singular and nearly singular problems.
+REGULARISATIONS = (1e-10, 1e-8, 1e-13, 1e-10)
 
 
 def answer(problem: Problem, method: str, tol: float) -> Answer:
@@ -45,18 +46,18 @@ def solve(problem: Problem, build: Builder, tol: float, *, hard: bool) -> Answer
     """Solve afresh in better units while Clarabel falls short: the size of alpha is known only afterwards."""
     accuracy = max(tol * 1e-6, 1e-14)
     units, best, least_error = Units.guess(problem, hard=hard), None, np.inf
-    for _ in range(MOST_RUNS):
+    for regularisation in REGULARISATIONS:
         formulation = build(units.apply(problem))
-        outcome = backend.run(formulation.program, accuracy)
+        outcome = backend.run(formulation.program, accuracy, regularisation)
         if outcome.error == np.inf:
-            break
+            continue
         found = read(formulation)
         if outcome.error < least_error:
             best, least_error = units.restore(found), outcome.error
+        if outcome.error <= 1000 * accuracy or not found.alpha.any():
+            break
         size = abs(found.alpha).max()
         f = 1.0 if problem.model == "svc" else outcome.objective / abs(found.alpha).sum()
-        if outcome.error <= 100 * accuracy or (0.1 < size < 10 and 0.1 < f < 10):
-            break
         units = replace(units, alpha=units.alpha * size, f=units.f * f)
     if best is None:
         raise ConvergenceError(f"Clarabel gave no point: its status is {outcome.status}")
