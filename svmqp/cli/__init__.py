@@ -13,9 +13,11 @@ from svmqp import __version__
 from svmqp.errors import ConvergenceError, InputError, SvmqpError
 
 PASSED, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
+VERDICT_STATUS = {"pass": PASSED, "fail": FAILED, "inconclusive": INCONCLUSIVE}
 
 # Each command's "module:function" under svmqp.cli, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
+    "crosscheck": "crosscheck:crosscheck",
     "solve": "solve:solve",
 }
 

@@ -49,12 +49,16 @@ def showing_witnesses(record: Mapping[str, Any] | None) -> Iterator[None]:
             print_json({**record, "error": type(error).__name__, "message": str(error), "witness": witness})
         elif best is not None:
             typer.echo(f"\nThe nearest answer, which is not verified:\n{best.report}\n", err=True)
-        elif witness is not None and not isinstance(witness, tuple):  # The message itself shows a pair.
-            typer.echo(f"\n{_witness_table(error, witness)}\n", err=True)
+        else:
+            print_witness(error)
         raise
 
 
-def _witness_table(error: Exception, witness: Any) -> str:
+def print_witness(error: Exception | None) -> None:
+    """Print the largest entries of the error's witness, if it has one that its message does not show."""
+    witness = getattr(error, "witness", None)
+    if witness is None or isinstance(witness, tuple):
+        return
     entries = sorted(
         ((row, v) for row, v in enumerate(witness.tolist()) if v), key=lambda entry: -abs(entry[1])
     )
@@ -65,7 +69,7 @@ def _witness_table(error: Exception, witness: Any) -> str:
     else:
         name, meaning = "v", "a direction with v'Kv < 0"
     table = tables.Table(["row (from 0)", name], sorted(entries[:MAX_WITNESS_ROWS]), 6, footnote)
-    return f"Witness: {meaning}.\n{tables.text(table)}"
+    typer.echo(f"\nWitness: {meaning}.\n{tables.text(table)}", err=True)
 
 
 @contextmanager

@@ -34,7 +34,7 @@ def solution_record(solution: Any) -> Record:
     """The attributes of a Solution or an ExactSolution, under their own names."""
     rounded = getattr(solution, "rounded", solution)
     shared = ("objective", "gap", "b", "b_interval", "w", "alpha", "alpha_unique", "xi", "support")
-    return {
+    record = {
         "status": rounded.status,
         "method": rounded.method if rounded is solution else "exact",
         **{name: getattr(solution, name) for name in shared},
@@ -42,6 +42,8 @@ def solution_record(solution: Any) -> Record:
         "n_free": int(rounded.free.sum()),
         "n_bounded": int(rounded.bounded.sum()),
     }
+    # Without convexity there is no |w| and no duality, and other stationary points may exist.
+    return record | dict.fromkeys(["gap", "norm_w", "alpha_unique"] if rounded.stationary else [])
 
 
 def summary_table(record: Record) -> Table:
@@ -49,11 +51,11 @@ def summary_table(record: Record) -> Table:
     low, high = record["b_interval"]
     exact, alpha = record["method"] == "exact", record["alpha"]
     how = "exact" if isinstance(record["objective"], Fraction) else "proved enclosures"
-    uniqueness = "unique" if record["alpha_unique"] else "not unique"
+    uniqueness = {True: "unique", False: "not unique", None: "not known to be unique"}[record["alpha_unique"]]
     rows: list[list[Any]] = [
         ["status", f"{STATUSES[record['status']]} ({how if exact else 'method ' + record['method']})"],
         ["objective", record["objective"]],
-        ["duality gap", None if exact else float(f"{record['gap']:.2g}")],
+        ["duality gap", None if exact else record["gap"] and float(f"{record['gap']:.2g}")],
         ["w", record["w"]],
         ["|w|", None if exact else record["norm_w"]],
         ["b", [record["b"], " and any value from", low, "to", high] if low < high else record["b"]],

@@ -111,7 +111,9 @@ class Task:
 def _span(features: Any) -> str:
     if isinstance(features, range) and len(features) > 1:
         return f"indices {features[0]} to {features[-1]}"
-    return listing(features, 12) + f" ({len(features)} columns)" * (len(features) > 12)
+    return (
+        listing(features, 12) if len(features) <= 12 else f"{listing(features, 5)} ({len(features)} columns)"
+    )
 
 
 def load(options: ProblemOptions, *, exact: bool = False) -> Task:

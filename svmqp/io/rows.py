@@ -14,7 +14,6 @@ from svmqp.io.files import MAX_FILE_BYTES
 
 Row = tuple[int, list[str]]
 
-MAX_CELLS = 50_000_000
 MAX_WORKBOOK_CELLS = 5_000_000
 SEPARATORS = "\t;|,"  # The comma is last, since beside any other it is a decimal mark.
 

@@ -12,9 +12,10 @@ from svmqp.io.dataset import Dataset, Reading, folded, label_text, listing
 from svmqp.io.examples import EXAMPLES, Example
 from svmqp.io.files import StrPath, decode, naming, read_bytes
 from svmqp.io.rows import find_separator, text_rows, workbook_rows
-from svmqp.io.table import build_table
+from svmqp.io.table import build_table, check_size
 from svmqp.io.values import table_dataset
 
+MAX_LINES = 5_000_000
 SVMLIGHT_LINE = re.compile(
     r"^[ \t]*[-+−]?[\w.]+[ \t\u00a0]+(qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.MULTILINE
 )
@@ -58,12 +59,15 @@ def _read_content(content: bytes, reading: Reading) -> Dataset:
         if content.startswith(signature):
             raise InputError(f"it is {kind} file. Save the data as CSV, .xlsx or LIBSVM text.")
     text = decode(content)
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"it is past the limit of {MAX_LINES:,} lines.")
     if SVMLIGHT_LINE.search(text, 0, 2**18):
         from svmqp.io.svmlight import svmlight_dataset
 
         return svmlight_dataset(text, reading)
     lines = text.split("\n")
     separator = find_separator(lines)
+    check_size(text.count("\n") + (0 if separator == " " else text.count(separator)))
     table = build_table(text_rows(lines, separator), header=reading.header, spaced=separator == " ")
     # Spreadsheets write semicolons just where the comma is taken as the decimal mark.
     return table_dataset(table, reading, usual_mark="," if separator == ";" else ".")

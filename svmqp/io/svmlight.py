@@ -13,7 +13,7 @@ from svmqp.errors import InputError
 from svmqp.inputs import MOST_SPARSE_COLUMNS
 from svmqp.io.cells import TO_ASCII, plain_number
 from svmqp.io.dataset import Dataset, Reading, check_exact_size, number_range
-from svmqp.io.rows import MAX_CELLS
+from svmqp.io.table import check_size
 
 
 def parse_lines(lines: list[str], first_line: int = 1) -> tuple[sparse.csr_array, np.ndarray]:
@@ -64,8 +64,7 @@ def svmlight_dataset(text: str, reading: Reading) -> Dataset:
     if not isinstance(indices, range):
         X = X[:, np.array(indices) - first]
     if reading.kernel == "precomputed" and not reading.exact:
-        if math.prod(X.shape) > MAX_CELLS:
-            raise InputError(f"as a Gram matrix it is past the limit of {MAX_CELLS:,} cells.")
+        check_size(math.prod(X.shape))
         X = X.toarray()
     return Dataset(X=X, y=None if reading.label is False else y, features=indices, first_index=first)
 

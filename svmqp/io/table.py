@@ -10,9 +10,10 @@ from numpy.dtypes import StringDType
 
 from svmqp.errors import InputError
 from svmqp.io.cells import MISSING, is_number
-from svmqp.io.rows import MAX_CELLS, Row
+from svmqp.io.rows import Row
 
 HEAD_ROWS = 200
+MAX_CELLS = 50_000_000
 MAX_COLUMNS = 100_000
 
 
@@ -55,6 +56,12 @@ def build_table(rows: Iterable[Row], *, header: bool | None, spaced: bool = Fals
     return Table(cells, lines, names if named else None, [line for line, _ in head[:start]])
 
 
+def check_size(cells: int) -> None:
+    """Refuse a dense table or matrix of too many cells."""
+    if cells > MAX_CELLS:
+        raise InputError(f"it is past the limit of {MAX_CELLS:,} cells.")
+
+
 def _reach(cells: list[str]) -> int:
     return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell), 0)
 
@@ -93,11 +100,14 @@ class _Layout:
             return False
         if cells[:3] == ["", "0", "1"]:  # What pandas writes for a frame with no names.
             return True
-        if not self.numeric:  # Among words alone, a name is what does not come again.
-            return not any(a and a == b for _, row in below for a, b in zip(cells, row, strict=False))
+        repeated = (a and a == b for _, row in below for a, b in zip(cells, row, strict=False))
+        if len(self.numeric) < 2 and any(repeated):  # With few numbers to go by, a name must not come again.
+            return False
         return all(_is_name(cells[j]) or (j == self.first and cells[j] in ("", "#")) for j in self.numeric)
 
     def is_title(self, cells: list[str]) -> bool:
+        if len(self.numeric) < 2 and self.spans(cells):  # Were it no data, it would have been the header.
+            return False
         opening = next((cell for cell in cells[: self.first + 1] if cell), "")
         if opening.startswith(("# ", "--", "==")) or opening == "#":
             return True
@@ -111,6 +121,10 @@ class _Layout:
             if self.is_data(cells):
                 break
         start = next(i for i, (_, cells) in enumerate(head) if i == index or not self.is_title(cells))
+        if header and start and _reach(head[start - 1][1]) > 1:  # It is the header, and only looked odd.
+            start -= 1
+        if header and not self.spans(head[start][1]):
+            raise InputError(f"row {head[start][0]} does not give one name to each of {self.width} columns.")
         if header is None:
             self._refuse_doubtful_header(head, start)
         return start, bool(header)
@@ -141,7 +155,6 @@ def _body(rows: Iterator[Row], least: int, width: int) -> tuple[np.ndarray, list
             cells[width:] = []
             cells += [""] * (width - len(cells))
             lines.append(line)
-        if len(lines) * width > MAX_CELLS:
-            raise InputError(f"it is past the limit of {MAX_CELLS:,} cells.")
+        check_size(len(lines) * width)
         blocks.append(np.array([cells for _, cells in block], dtype=StringDType()))
     return np.concatenate(blocks), lines

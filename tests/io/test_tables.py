@@ -82,6 +82,7 @@ REFUSED = {
     "row 5, column 3 .'ripe'.: 'NA' is a missing value": CLEAN.replace("no", "NA", 1),
     "row 1, column 1: 'NA' is not a number": "NA,NA,yes\n" + BODY,
     "row 1, column 1: the cell is empty": ",,yes\n" + BODY,
+    "row 1, column 1: 'O.5' is not a number": "O.5,yes\n0.2,yes\n0.1,no\n",
     "row 1 ends at column 2": "0.5,yes\n" + BODY,
     "row 8, column 1": CLEAN + CLEAN,
     "row 7, column 1": BODY + CLEAN,
@@ -159,6 +160,8 @@ def test_bad_options(read, options, cause):
 
 def test_options_settle_what_is_ambiguous(read):
     assert read("400,410,class\n" + BODY, header=True).X.tolist() == X
+    assert read("x,y\n0.5,y\n0.25,n\n", header=True).X.tolist() == [[0.5], [0.25]]
+    assert read("Melons\n" + CLEAN.replace("sugar", "%"), header=True).X.tolist() == X
     assert read("0,1,2\n5,2,1\n", header=False).X.tolist() == [[0, 1], [5, 2]]
     assert read(EUROPEAN.replace("1460,5", "1.460"), decimal=",").X[0, 1] == 1460
     assert read(numbered("melon"), features="1-3").X[:, 0].tolist() == [1, 2, 3, 4, 5, 6]
