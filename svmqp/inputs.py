@@ -146,7 +146,9 @@ def as_written(values: Any) -> Any:
         return None
     array = np.asarray(values)
     if array.dtype.kind in "iu":
-        return array.astype(object) if array.size and max(-int(array.min()), array.max()) > 2**53 else None
+        return (
+            array.astype(object)[()] if array.size and max(-int(array.min()), array.max()) > 2**53 else None
+        )
     if array.dtype.kind == "O" and all(isinstance(v, Real | Decimal) for v in array.flat):
-        return array.copy()
+        return array.copy()[()]
     return None

@@ -163,7 +163,8 @@ class Problem:
         return points
 
     def __str__(self) -> str:
-        parts = [f"{self.n} rows" + (f" × {self.X.shape[1]} features" if self.X.ndim == 2 else "")]
+        width = "".join(f" × {d} feature{'s' * (d > 1)}" for d in self.X.shape[1:])
+        parts = [f"{self.n} rows{width}"]
         parts += [self.model] * (self.model != "svc") + [f"{self.kernel} kernel"]
         parts += [f"C = {self.C:g}"] * (self.model not in ("nu_svc", "one_class"))
         parts += [f"nu = {self.nu:g}"] * (self.model not in ("svc", "svr"))

@@ -138,6 +138,14 @@ class Measurement:
         short = (cost - alpha) * xi if self.problem.loss == "hinge" else self.conjugate(alpha - 2 * cost * xi)
         return alpha * np.maximum(excess, 0) + short
 
+    def violations(self) -> Array:
+        """alpha_j > 0 requires an excess of at most 0, and alpha_j < cost_j one of at least 0."""
+        statement, excess = self.statement, self.excess
+        if self.problem.loss != "hinge":
+            excess = excess + self.alpha / (2 * np.where(statement.boxed, 1, statement.cost))
+        can_rise = ~statement.boxed | (self.alpha < statement.cost)
+        return np.maximum(np.where(self.alpha > 0, excess, 0), np.where(can_rise, -excess, 0))
+
     def spread(self, terms: Any) -> tuple[Array, Array]:
         """Terms that are convex in the excess, and how far its error can move each."""
         excess, noise = self.stretched()

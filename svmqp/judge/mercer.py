@@ -41,7 +41,8 @@ def check_mercer(problem: Problem, *, allow_indefinite: bool = False) -> bool:
     curvature = witness @ Floats().kernel_sum(problem, witness)[0]
     raise IndefiniteKernelError(
         f"the kernel {problem.kernel} is not positive semidefinite on these data: v'Kv = {curvature:.3g} along"
-        " a feasible unit direction v, so the dual is not convex; allow_indefinite gives a stationary point",
+        " a feasible unit direction v, so the dual is not convex; allow_indefinite=True"
+        " (--allow-indefinite) gives a stationary point",
         witness,
     )
 

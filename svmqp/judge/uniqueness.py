@@ -52,7 +52,7 @@ class OptimalSet:
     @cached_property
     def blur(self) -> Array:
         """How small an excess may be rounding error, the solver's or the judge's."""
-        return FEW * (self.measured.noise + self.arithmetic.number(self.solution.report.violations.max()))
+        return FEW * (self.measured.noise + self.measured.violations().max())
 
     @cached_property
     def movable(self) -> Array:

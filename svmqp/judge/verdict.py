@@ -85,7 +85,7 @@ def report(problem: Problem, answer: Answer, tol: float, arithmetic: Arithmetic)
         decision_values=(m.weights.g + m.b).astype(float),
         excess=m.excess.astype(float),
         noise=m.noise.astype(float),
-        violations=violations(m).astype(float),
+        violations=m.violations().astype(float),
         arithmetic=arithmetic.name,
         repairs=tuple(repairs(m)),
     )
@@ -179,15 +179,6 @@ def complementary_slackness(m: Measurement, answer: Answer, tol: float, scale: f
     return worst(m, "complementary_slackness", shares, errors, scale, tol)
 
 
-def violations(m: Measurement) -> Array:
-    """alpha_j > 0 requires an excess of at most 0, and alpha_j < cost_j one of at least 0."""
-    statement, excess = m.statement, m.excess
-    if m.problem.loss != "hinge":
-        excess = excess + m.alpha / (2 * np.where(statement.boxed, 1, statement.cost))
-    can_rise = ~statement.boxed | (m.alpha < statement.cost)
-    return np.maximum(np.where(m.alpha > 0, excess, 0), np.where(can_rise, -excess, 0))
-
-
 def repairs(m: Measurement) -> Iterator[str]:
     if moved := float(abs(m.alpha - m.feasible).max()):
         yield f"alpha moved by up to {moved:.1e} to make it feasible"
@@ -200,4 +191,15 @@ def distance(first: Solution, second: Solution) -> float:
     if first.w is not None and second.w is not None:
         return float(np.linalg.norm(first.w - second.w))
     one, other = (s.beta if s.answer.beta is None else s.answer.beta for s in (first, second))
-    return float(np.sqrt(abs((one - other) @ Floats().kernel_sum(first.problem, one - other)[0])))
+    problem, apart = first.problem, one - other
+    arithmetics: list[Arithmetic] = [Floats(), Extended(np.arange(problem.n))]
+    arithmetics += [Rationals()] * (rational_seconds(problem, problem.n) <= PATIENCE)
+    for arithmetic in arithmetics:  # the two may differ by a long vector that K all but annuls
+        values, errors = arithmetic.kernel_sum(problem, arithmetic.number(apart))
+        square, error = (
+            abs(float(arithmetic.number(apart) @ values)),
+            float(abs(apart) @ errors.astype(float)),
+        )
+        if not error > max(square / 10, (1e-7 * first.norm_w) ** 2):
+            break
+    return float(np.sqrt(square))

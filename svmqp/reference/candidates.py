@@ -70,7 +70,7 @@ def by_interior_point(form: StandardForm, options: Options) -> Iterator[Answer]:
     point = None
     for point in interior.iterates(conditions):
         if vertex := finish(conditions, point):
-            yield answer(vertex.x, vertex.alpha, doubt=vertex.doubt if problem.linear else 0.0)
+            yield answer(vertex.x, vertex.alpha, doubt=vertex.doubt)
             return
     if point:
         yield replace(answer(point.x, point.alpha), b=None, level=None, interior=True)

@@ -23,8 +23,8 @@ from .candidates import Options, Solver, by_smo, candidates, solvers
 METHODS = ("auto", "hard_margin", "soft_margin", "dual", "smo", "textbook_smo")
 
 TINY = 16  # up to this many rows, rationals cost no more than deciding whether they are needed
-DOUBT = 1e-10  # the relative uncertainty in f or w above which float64 has not finished the job
-CHEAP, AFFORDABLE = 0.25, 20.0  # estimated seconds in rationals: to remove doubt, and to pass at all
+# The estimated seconds in rationals that it is worth to settle a tie, to remove doubt, and to pass at all.
+TRIFLING, CHEAP, AFFORDABLE = 0.05, 0.5, 20.0
 
 
 def solve(
@@ -133,7 +133,7 @@ def automatic(problem: Problem, options: Options) -> Solution:
     """float64 first; then rationals if they are cheap, the other solver, and rationals if they are possible."""
     first, *others = solvers(problem, options)
     best = best_of(problem, first, options, "auto", None)
-    if (not passed(best) or (options.finishing and in_doubt(best))) and cost(problem, best) <= CHEAP:
+    if cost(problem, best) <= (worth(best) * options.finishing if passed(best) else CHEAP):
         best = in_rationals(problem, best, options, 10 * CHEAP if passed(best) else AFFORDABLE)
     for solver in others:
         if not passed(best) or best.answer.interior:  # type: ignore[union-attr]
@@ -149,13 +149,16 @@ def passed(solution: Solution | None) -> bool:
     return solution is not None and solution.report.verdict == "pass"
 
 
-def in_doubt(solution: Any) -> bool:
-    """Whether rounding may hide a wrong active set, or has cost f or w more than a few digits."""
-    report = solution.report
-    if solution.problem.n <= TINY or solution.answer.interior or solution.answer.doubt > DOUBT:
-        return True
+def worth(solution: Any) -> float:
+    """The seconds to spend on a verified answer, if rounding may have cost it digits or hidden a tie."""
+    report, answer = solution.report, solution.answer
     blur = report.violations.max() + report.noise[solution.active].max(initial=0)
-    return not blur <= DOUBT * min(100 * np.ptp(report.decision_values), abs(report.decision_values).max(), 1)
+    signal = min(100 * np.ptp(report.decision_values), abs(report.decision_values).max(), 1)
+    doubt = max(answer.doubt / 100, blur / signal if signal else np.inf)
+    if solution.problem.n <= TINY or answer.interior or doubt > 1e-10:
+        return CHEAP
+    tied = (abs(report.excess) <= 1e4 * blur) & ~solution.free & (solution.bounds > 0)
+    return TRIFLING if answer.doubt > 1e-12 or tied.any() else 0.0
 
 
 def cost(problem: Problem, best: Solution | None) -> float:
@@ -182,7 +185,7 @@ def in_rationals(
         except ZeroDivisionError:  # a basis that is singular at this precision
             continue
         else:
-            if passed(found) and found.report.violations.max() <= 1e-25 * (np.ptp(found.report.excess) or 1):
+            if passed(found) and found.gap <= 1e-30:
                 return found
             best = min(found, best, key=rank)
     return best
@@ -198,7 +201,7 @@ def own_optimal_set(solution: Solution, problem: Problem) -> OptimalSet:
     """The optimal set from a finished solution: in rationals where that is cheap, so that ties are ties."""
     if problem is not solution.problem:
         return optimal_set(solution, problem)
-    if not solution.answer.bits and cost(problem, solution) <= CHEAP / 5:
+    if not solution.answer.bits and cost(problem, solution) <= TRIFLING:
         solution = in_rationals(problem, solution, Options(1e-9), 10 * CHEAP) or solution
     return OptimalSet(solution)
 

@@ -19,7 +19,7 @@ NEGLIGIBLE = 1e-11  # a multiplier this near to a bound, relative to the largest
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
-    """A point that meets the KKT conditions to rounding. `doubt` is how far, relatively, that leaves w open."""
+    """A point that meets the KKT conditions to rounding. `doubt` is how far, relatively, that leaves it open."""
 
     x: Array
     alpha: Array
@@ -48,7 +48,7 @@ def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
         noise = 16 * Floats.eps * (conditions.sizes @ abs(x) + abs(q))
         wrong = np.where(at_zero, -excess, excess) > noise
         wrong[free] = False
-        slack = np.where(released[free], 0, NEGLIGIBLE * alpha.max())
+        slack = np.where(released[free], 8 * Floats.eps, NEGLIGIBLE) * alpha.max()
         under, over = free[alpha[free] <= slack], free[alpha[free] >= cap[free] - slack]
         count = wrong.sum() + len(under) + len(over)
         if not count:
@@ -57,11 +57,11 @@ def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
                 abs(imbalance) > 1e3 * (mass + Floats.eps * abs(x))
             ).any():
                 return None
-            # Push the equations by their own rounding errors, and see how far w moves.
-            signs = np.random.default_rng(0).choice([-1, 1], len(free) + len(x))
-            moved = newton(rows, theta, R, noise[free] / 16 * signs[len(x) :], mass * signs[: len(x)])[0]
-            size, doubt = (np.linalg.norm(v[: conditions.weights]) for v in (x, moved))
-            return Vertex(x, alpha, doubt / size if size else np.inf)
+            # Push the equations by their own rounding errors, and see how far the solution moves.
+            push = np.sin(np.arange(len(free) + len(x)) ** 2.0 + 1)  # no pattern that data could share
+            dx, dalpha = newton(rows, theta, R, noise[free] / 16 * push[len(x) :], mass * push[: len(x)])
+            w, dw = (np.linalg.norm(v[: conditions.weights]) for v in (x, dx))
+            return Vertex(x, alpha, max(dw / w, abs(dalpha).max(initial=0) / alpha.max()) if w else np.inf)
         if count > 2 * mistakes + 4:
             return None
         mistakes, released = count, released | wrong

@@ -15,7 +15,7 @@ MOST_HELD = 400  # each costs two triangular solves
 
 def factor_gram(K: Array, *, centre: bool) -> Array:
     """An upper triangular R with R'R = K + delta I along the directions that keep the sums. Overwrites K."""
-    size = max(abs(K.diagonal()).max(), 1e-300)
+    size = abs(K).max() or 1.0
     if centre:
         # Only K's centred part acts on those directions, and the rest may be indefinite or dwarf it.
         means = K.mean(axis=0)
@@ -35,7 +35,7 @@ def factor_gram(K: Array, *, centre: bool) -> Array:
 
 def factor_features(Z: Array, ridge: Array, cap: float) -> Array:
     """The same R for K = Z Z', but from Z itself: K has already lost the small columns of unscaled data."""
-    size = max(np.einsum("ij,ij->i", Z, Z).max(), 1e-300)
+    size = np.einsum("ij,ij->i", Z, Z).max() or 1.0
     delta = np.clip(1e-8 / cap, 1e-22 * size, 1e-13 * size)
     return np.asfortranarray(qr(np.vstack([Z.T, np.diag(np.sqrt(ridge + delta))]), mode="r")[0][: len(Z)])
 
