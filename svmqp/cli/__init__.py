@@ -16,6 +16,7 @@ PASSED, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
 VERDICT_STATUS = {"pass": PASSED, "fail": FAILED, "inconclusive": INCONCLUSIVE}
 
 # Each command's "module:function" under svmqp.cli, in the order that --help lists them.
+# A module may give its commands their own context settings, by name, in a dict SETTINGS.
 COMMANDS: dict[str, str] = {
     "crosscheck": "crosscheck:crosscheck",
     "solve": "solve:solve",
@@ -75,9 +76,15 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def _register(name: str, place: str) -> None:
+    home, function = place.split(":")
+    module = import_module(f"svmqp.cli.{home}")
+    settings = getattr(module, "SETTINGS", {}).get(name)
+    app.command(name, context_settings=settings)(_reporting_errors(getattr(module, function)))
+
+
 for _name, _place in COMMANDS.items():
-    _module, _function = _place.split(":")
-    app.command(_name)(_reporting_errors(getattr(import_module(f"svmqp.cli.{_module}"), _function)))
+    _register(_name, _place)
 
 
 def main() -> None:
