@@ -20,6 +20,9 @@ VERDICT_STATUS = {"pass": PASSED, "fail": FAILED, "inconclusive": INCONCLUSIVE}
 COMMANDS: dict[str, str] = {
     "crosscheck": "crosscheck:crosscheck",
     "solve": "solve:solve",
+    "derive": "derive:derive",
+    "formula": "formula:formula",
+    "notes": "formula:notes",
 }
 
 app = typer.Typer(

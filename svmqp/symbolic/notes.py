@@ -1,0 +1,166 @@
+r"""Check the formulas that comments name in LaTeX or Markdown notes.
+
+    % svmqp: dual-objective --alias t=y            <!-- svmqp: weights -->
+
+A comment names the formula that it stands in, or that ends just before it on its line, or else the next.
+"""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
+
+from svmqp.errors import InputError
+from svmqp.symbolic.checker import check_formula
+from svmqp.symbolic.references import REFERENCES
+from svmqp.symbolic.tex import Macros, UnreadableError, point_at
+
+_ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math"
+_MATH = rf"\\begin\{{(?:{_ENVIRONMENTS})\*?\}}|\\\[|\\\(|\$\$|\$`?"
+_OPENERS = {
+    "latex": re.compile(rf"{_MATH}|\\begin\{{(?:verbatim|lstlisting|minted|comment)\}}|\\verb[^a-z]|\\.|%"),
+    "markdown": re.compile(rf"{_MATH}|\\.|<!--|`+(?:math\b)?|~~~+"),
+}
+_CLOSERS = {r"\[": r"\]", r"\(": r"\)", "$`": "`$", "<!--": "-->", "%": "\n"}
+_MARKER = re.compile(
+    r"(svmqp\b|formula(?=:)|check(?=:))?[:\s]*(?:(?:formula|check)[:\s]+)?(\S*)(.*)", re.I | re.S
+)
+_COMMENT = re.compile(r"(?<!\\)%[^\n]*")
+_BRACED = r"\{(?:[^{}]|" * 4 + r"[^{}]" + r")*+\}" * 4
+_MACRO = re.compile(
+    r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\*?\s*\{?(\\[a-zA-Z]+)\}?\s*"
+    rf"(?:\[(\d)\]|(?:#(\d))+)?\s*({_BRACED})"
+)
+# A row that starts with an operator, or follows one, goes on with the formula above it.
+_ROW_END = re.compile(
+    r"(?<![-+=])(?<![-+=] )\\\\(?!(?:[\s&]|%.*|\\q?quad|\{\}|\[\w+\])*+(?:[-+=]|.{0,20}s\.t\.))"
+)
+_PARAGRAPH = re.compile(r"(-->)?\s*+([ \t]*\S.*\n?)*+")
+_BETWEEN = re.compile(r"(\\end\{\w+\*?\}|\\[])]|`?\$+)[ \t.,;]*(%|<!--)")
+_PREFACE = re.compile(r"(\s|%.*|\\label\{.*?\})*+")
+_start = attrgetter("start")
+
+
+class _Span(NamedTuple):
+    """Mathematics or a comment: its delimiter, and where its content starts and ends."""
+
+    opener: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one marked formula: right, wrong, undecided or unreadable."""
+
+    line: int
+    name: str
+    verdict: str
+    text: str
+
+
+def _spans(text: str, syntax: str) -> Iterator[_Span]:
+    """The mathematics and the comments, but for those in code listings."""
+    position, unclosed = 0, set()
+    while match := _OPENERS[syntax].search(text, position):
+        opener, position = match.group(), match.end()
+        if opener in unclosed or (re.fullmatch(r"\\.", opener) and opener not in _CLOSERS):
+            continue
+        closer = _CLOSERS.get(opener, re.sub(r"^\\verb|math$", "", opener.replace("begin", "end")))
+        end = text.find(closer, position)
+        if end < 0:
+            unclosed.add(opener)
+        elif opener not in ("$", "`") or not re.search(
+            r"\n\s*\n" + "|<!--" * (opener == "$"), text[position:end]
+        ):
+            if opener in ("%", "<!--", "```math") or re.fullmatch(_MATH, opener):
+                yield _Span(opener, position, end)
+            position = end + len(closer)
+
+
+def _marker(comment: str) -> tuple[str, list[str]] | None:
+    """The name and the aliases, if the comment is addressed to svmqp or holds nothing else."""
+    match = _MARKER.match(comment.strip().lstrip("%").strip())
+    if not match:
+        return None
+    name, words = match[2].lower().rstrip(".,"), re.sub(r"(--)?alias(es)?[:=]?|['\"]", " ", match[3]).split()
+    addressed = re.match(r"[%\s]*svmqp(\s*:|\s+formula)", comment, re.I) or (match[1] and "-" in name)
+    return (name, words) if addressed or (name in REFERENCES and all("=" in word for word in words)) else None
+
+
+def _row(text: str, math: _Span, comment: _Span) -> _Span:
+    """The one formula, of several in an environment, that a comment inside it names."""
+    ends = [match.end() for match in _ROW_END.finditer(text, math.start, math.end)]
+    before = text[max(math.start, text.rfind("\n", 0, comment.start)) : comment.start - 1].rstrip()
+    k = bisect(ends, comment.start) - before.endswith("\\\\")
+    constrained = re.search(r"s\.t\.|subject to", text[math.start : math.end])
+    bounds = [math.start, *([] if constrained else ends), math.end]
+    k = max(0, min(k, len(bounds) - 2))
+    return _Span(math.opener, bounds[k], bounds[k + 1])
+
+
+def _named_by(text: str, comment: _Span, maths: list[_Span], limit: int) -> _Span | None:
+    """The mathematics that a comment names. Another marker starts at `limit`."""
+    k = bisect(maths, comment.start, key=_start)
+    previous = maths[k - 1] if k else None
+    if previous and previous.end > comment.start:
+        return _row(text, previous, comment)
+    paragraph = _PARAGRAPH.match(text, comment.end, limit)
+    near = maths[k : bisect(maths, paragraph.end() if paragraph else 0, key=_start)]
+    beside = previous and _BETWEEN.fullmatch(text, previous.end, comment.start)
+    if previous and beside and ("=" in text[previous.start : previous.end] or not near):
+        return previous
+    if near and text[comment.end : near[0].start].removeprefix("-->").strip() == near[0].opener:
+        return near[0]
+    # Words come first. They may hold small formulas of their own, and lead up to a displayed one.
+    following = maths[k : min(k + len(near) + 1, bisect(maths, limit, key=_start))]
+    displayed = [math for math in following if math.opener not in ("$", "$`", r"\(")]
+    if len(near) == 1 and "=" in text[near[0].start : near[0].end] and not displayed:
+        return near[0]
+    return displayed[0] if displayed else None
+
+
+def _check(latex: str, marker: tuple[str, list[str]], macros: Macros) -> tuple[str, str, int]:
+    """The verdict, its explanation, and the place in the formula that it concerns."""
+    start = len(latex) - len(_PREFACE.sub("", latex, count=1))
+    try:
+        report = check_formula(marker[0], latex, aliases=marker[1], macros=macros)
+    except UnreadableError as error:
+        return "unreadable", f"unreadable: {error}\n{point_at(latex, error.position)}", error.position
+    except InputError as error:
+        return "unreadable", f"unreadable: {error}", start
+    return report.verdict, str(report), start
+
+
+def check_notes(text: str, *, markdown: bool) -> list[Finding]:
+    r"""A finding for each marked formula. Macros from \newcommand and \def in the same text are expanded."""
+    text += "\n"
+    spans = list(_spans(text, "markdown" if markdown else "latex"))
+    comments = [span for span in spans if span.opener in ("%", "<!--")]
+    maths = [span for span in spans if span.opener not in ("%", "<!--")]
+    for span in maths:
+        comments += [
+            _Span("%", m.start() + 1, m.end()) for m in _COMMENT.finditer(text, span.start, span.end)
+        ]
+    marked = [(span, marker) for span in comments if (marker := _marker(text[span.start : span.end]))]
+    marked.sort(key=lambda pair: pair[0].start)
+    definitions = list(_MACRO.finditer(_COMMENT.sub(lambda match: " " * len(match[0]), text)))
+    newlines = [match.start() for match in re.finditer("\n", text)]
+    findings = []
+    for k, (comment, marker) in enumerate(marked):
+        math = _named_by(text, comment, maths, marked[k + 1][0].start if k + 1 < len(marked) else len(text))
+        verdict, explanation = (
+            "unreadable",
+            "unreadable: put this comment right before the formula that it names",
+        )
+        position = comment.start
+        if math:
+            macros = {
+                m[1]: (int(m[2] or m[3] or 0), m[4][1:-1]) for m in definitions if m.start() < math.start
+            }
+            verdict, explanation, offset = _check(text[math.start : math.end], marker, macros)
+            position = math.start + offset
+        findings.append(Finding(bisect(newlines, position - 1) + 1, marker[0], verdict, explanation))
+    return findings

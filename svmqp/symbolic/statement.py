@@ -1,0 +1,169 @@
+r"""What a pasted formula claims. It may have all of these parts:
+
+    \max_\alpha W(\alpha) = first form = second form \quad s.t. constraints
+
+The left side names the quantity, and every form after it is claimed to equal that quantity.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from lark import Token, Tree
+
+from svmqp.symbolic import expression as ex
+from svmqp.symbolic.expression import QUERY, Apply, Expression, Relation, Symbol
+from svmqp.symbolic.grammar import branches, place, tokens
+from svmqp.symbolic.notation import Notation, count, spell
+from svmqp.symbolic.reading import Reader, arguments_of, name_of, scripts_of, sole_factor
+from svmqp.symbolic.references import Reference
+from svmqp.symbolic.tex import UnreadableError
+
+MAX_FORMS = 12
+
+# Other books' letters, taken for ours only where ours is absent. Bishop's t is not among them: where t
+# is the label, y is the score, and only the writer can say that it is.
+_USUAL = {"a": "alpha", "lambda": "alpha", "beta": "w", "omega": "w", "W": "w", "beta_0": "b", "w_0": "b"}
+_USUAL |= {"c": "C", "X": "x", "h": "phi", "g": "f", "u": "f", "m": "n", "l": "n", "zeta": "xi"}
+_USUAL_IF_SOFT = {"r_": "mu", "beta_": "mu", "gamma_": "mu", "nu_": "mu", "eta_": "mu", "u_": "mu"}
+_QUANTITIES = {"w", "b", "y", "alpha", "E", "L", "H", "eta", "C", "x", "f", "xi"}
+_PAIR = {"i": "1", "j": "2"}
+
+
+@dataclass(frozen=True)
+class Form:
+    """An expression that is claimed to be the reference times `sign`."""
+
+    expression: Expression
+    sign: int
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The claims in a formula, in svmqp's notation. `named` tells whether it had a left side."""
+
+    reference: Reference
+    forms: list[Form]
+    constraints: list[Relation]
+    named: bool
+
+
+def _notation(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> Notation:
+    written = {spell(name_of(factor)) for factor in tree.find_data("factor") if name_of(factor)}
+    taken = written | {letter.lstrip("-") for letter in aliases.values()}
+    usual = _USUAL | (_USUAL_IF_SOFT if r"\mu" in reference.latex else {})
+    letters = {theirs: ours for theirs, ours in usual.items() if ours not in taken}
+    letters = {theirs: ours for theirs, ours in letters.items() if theirs.rstrip("_") not in aliases}
+    letters |= {"z": "x", "y": "f"} if "y" in aliases.values() else {"z": "x"}
+    right = branches(next(tree.find_data("chain")))[-1]
+    marks = "".join(right.scan_values(lambda _: True))
+    plain_is_new = "alpha^new" in reference.known and "old" in marks and not re.search("new|clip|'", marks)
+    return Notation({**letters, **aliases}, reference.known, reference.kind == "step", plain_is_new)
+
+
+def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
+    """The name and the arguments of a side such as b^*, L(w, b) or -W(alpha). Others give None."""
+    products = branches(branches(side)[0])
+    head, *rest = products[0].children
+    arguments = arguments_of(rest[0]) if len(rest) == 1 else []
+    if (
+        len(products) > 1
+        or name_of(head) in ("", "∑", "max", "min", "sign", "sgn")
+        or (rest and not arguments)
+    ):
+        return None
+    if not all(map(sole_factor, arguments)):
+        return None
+    scripts = "".join(tokens(branches(products[0])[0])[1:])
+    index = re.search(r"_\{([012ij])|\^\{\(([12ij])\)", scripts)
+    subscript = index[1] or index[2] if index else ""
+    name, subscript = notation.translate(name_of(head), subscript)
+    if re.search(r"\^\{-?\d", scripts) or (name == "K" and (subscript or arguments)):
+        return None
+    suffix = "_" + _PAIR.get(subscript, subscript) if subscript and notation.stepping else ""
+    return name.lstrip("-") + suffix, arguments
+
+
+def _sign(senses: list[Token], sign: int, reference: Reference, notation: Notation) -> int:
+    """The dual is maximised over alpha, so what is minimised over alpha is its negative."""
+    for sense in senses:
+        letters = re.findall(r"[^\W\d_]", sense.partition("{")[2])
+        variables = {notation.translate(letter)[0].lstrip("-") for letter in letters}
+        primal = "alpha" not in variables and bool(variables & {"w", "b", "xi"})
+        if reference.kind not in ("dual", "lagrangian"):
+            raise UnreadableError(f"{reference.title} is not minimised or maximised here", place(sense))
+        if reference.kind == "dual" and not primal:
+            sign = -1 if "min" in sense else 1
+        elif letters and primal != ("min" in sense):
+            message = "a Lagrangian is minimised over w and b, and maximised over the multipliers"
+            raise UnreadableError(message, place(sense))
+    return sign
+
+
+def _contains(expression: Expression, part: Expression) -> bool:
+    inside = expression.operands if isinstance(expression, Apply) else ()
+    return expression == part or any(_contains(operand, part) for operand in inside)
+
+
+def _roles(expressions: list[Expression], reference: Reference, arguments: list[Tree]) -> dict[str, str]:
+    """Which free letter is a point of the pair, the support vector j, or the point to classify."""
+    free = ex.free_indices(*expressions)
+    query = Symbol("x", (QUERY,))
+    if reference.kind == "step":
+        return dict(zip(sorted(free), "12", strict=True)) if len(free) == 2 else _PAIR
+    if "b" in reference.left:
+        return {free[0]: "j"} if free and "j" not in free else {}
+    if r"x)" not in reference.latex or any(_contains(expression, query) for expression in expressions):
+        return {}
+    factor = sole_factor(arguments[0]) if arguments else None
+    letters = [scripts_of(factor).subscript] if factor else free
+    labelled = [
+        symbol for part in expressions for symbol in ex.symbols(part) if symbol.name not in ("x", "f")
+    ]
+    return {letter: QUERY for letter in letters[:1] if letter not in ex.free_indices(*labelled)}
+
+
+def _split(tree: Tree, reference: Reference) -> tuple[list[Tree], list[Tree]]:
+    """The sides of the one chain of equalities, and the constraints after it."""
+    formula, *constraints = branches(tree)
+    chain, *others = formula.children
+    if others:
+        message = "only one formula can be checked at a time, without conditions; remove what starts here"
+        raise UnreadableError(message, place(others[0]))
+    for token in tokens(chain) + tokens(tree):
+        if token != "=" and not ("s" in token and reference.kind == "dual"):
+            raise UnreadableError(f"only equalities can be checked for {reference.title}", place(token))
+    if len(branches(chain)) > MAX_FORMS:
+        raise UnreadableError(
+            f"a chain may have at most {MAX_FORMS} sides", place(branches(chain)[MAX_FORMS])
+        )
+    return branches(chain), constraints
+
+
+def read_statement(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> Statement:
+    """What the formula in `tree` claims about `reference`."""
+    sides, constraints = _split(tree, reference)
+    notation = _notation(tree, reference, aliases)
+    reader, forms, arguments = Reader(notation), list[Form](), list[Tree]()
+    # A book in which b has the other sign also means the other sign by "b =".
+    sign = -1 if "-" + reference.left[0] in aliases.values() else 1
+    for side in sides:
+        sign = _sign(tokens(side), sign, reference, notation)
+        left = None if forms or side is sides[-1] else _left_side(side, notation)
+        if not left or (side is not sides[0] and left[0] not in reference.left and not left[1]):
+            forms.append(Form(reader.side(side), sign))
+            continue
+        name, arguments = left
+        if name.partition("_")[0] in _QUANTITIES and name not in reference.left:
+            raise UnreadableError(f"the left side is {name}, not {reference.title}", place(side))
+        if "-" in tokens(branches(side)[0]):
+            sign = -1 if reference.kind == "dual" else -sign
+        reference = reference.variants.get(name, reference)
+    expressions = [form.expression for form in forms]
+    for subset in ("S", "M"):
+        if any(_contains(expression, count(subset)) for expression in expressions):
+            reference = reference.variants.get(subset, reference)
+    roles = _roles(expressions, reference, arguments)
+    forms = [Form(ex.rename(form.expression, roles), form.sign) for form in forms]
+    relations = [relation for part in constraints for relation in reader.relations(part)]
+    return Statement(reference, forms, relations, named=len(forms) < len(sides))
