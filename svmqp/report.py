@@ -33,6 +33,7 @@ class Report:
 
     checks: dict[str, Check]
     objective: float  # P
+    objective_error: float
     dual_objective: float  # D
     scale: float  # what the gap is relative to
     trivial: bool  # the optimum is zero, so `scale` is one taken from the data

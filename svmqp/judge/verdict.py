@@ -26,14 +26,23 @@ def assess(problem: Problem, answer: Answer, tol: float) -> Report:
     if answer.bits:
         return report(problem, answer, tol, Rationals(answer.bits))
     result = report(problem, answer, tol, Floats())
-    if result.verdict == "inconclusive" and Extended.eps < Floats.eps:
-        near = np.flatnonzero(abs(result.excess) <= 2 * result.noise + result.violations.max())
-        rows = np.union1d(near % problem.n, [0]) if problem.loss == "hinge" else np.arange(problem.n)
-        result = report(problem, answer, tol, Extended(rows))
-    if result.verdict == "inconclusive" and all(np.isfinite(part).all() for part in parts(answer)):  # noqa: SIM102
-        if rational_seconds(problem, np.count_nonzero(answer.alpha)) <= PATIENCE:
-            result = report(problem, answer, tol, Rationals(256))
+    if unsure(result, tol) and Extended.eps < Floats.eps:
+        # Rounding reaches the gap only through rows near their margin, and the objective through the support.
+        rows = abs(result.excess) <= 2 * result.noise + result.violations.max()
+        if result.objective_error > tol * result.scale or problem.loss != "hinge":
+            rows |= answer.alpha != 0
+        result = report(problem, answer, tol, Extended(np.union1d(np.flatnonzero(rows) % problem.n, [0])))
+    affordable = rational_seconds(problem, np.count_nonzero(answer.alpha)) <= PATIENCE
+    if unsure(result, tol) and affordable and all(np.isfinite(part).all() for part in parts(answer)):
+        result = report(problem, answer, tol, Rationals(256))
     return result
+
+
+def unsure(result: Report, tol: float) -> bool:
+    """Whether rounding may have changed the verdict, or the objective of an answer that passes."""
+    return result.verdict == "inconclusive" or (
+        result.verdict == "pass" and result.objective_error > tol * result.scale
+    )
 
 
 def parts(answer: Answer) -> Iterator[Array]:
@@ -75,6 +84,8 @@ def report(problem: Problem, answer: Answer, tol: float, arithmetic: Arithmetic)
     return Report(
         checks={check.name: replace(check, derived=check.derived and check.value == 0) for check in checks},
         objective=objective,
+        objective_error=float(primal.error)
+        / np.sqrt(max(1, np.count_nonzero(m.alpha))),  # errors of many signs
         dual_objective=float(dual.value),
         scale=float(scale),
         trivial=bool(fallback),

@@ -44,6 +44,8 @@ def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
             x, alpha[free] = x + dx, alpha[free] + dalpha
             imbalance += dx * conditions.is_weight - dalpha @ rows
 
+        if not np.isfinite(x.sum() + alpha.sum()):
+            return None
         excess = A @ x + q + ridge * alpha
         noise = 16 * Floats.eps * (conditions.sizes @ abs(x) + abs(q))
         wrong = np.where(at_zero, -excess, excess) > noise

@@ -91,6 +91,8 @@ def iterates(conditions: Conditions) -> Iterator[Iterate]:
     room = np.array([alpha, cap - alpha])
     force = margin * alpha / room
 
+    negligible = 1e-12 * margin * alpha.sum() * (not q.any())  # these models' optimum can be zero
+
     for step in range(MOST_STEPS):
         stiffness = force / room
         theta = 1 / (ridge + stiffness[0] + stiffness[1])
@@ -120,7 +122,7 @@ def iterates(conditions: Conditions) -> Iterator[Iterate]:
         room, force = room * (1 + length * grow), force * (1 + length * strengthen)
 
         w = x[: conditions.weights]
-        gap = np.vdot(room, force) / (w @ w / 2 + abs(q) @ room[0] + 1e-300)
+        gap = np.vdot(room, force) / (w @ w / 2 + abs(q) @ room[0] + negligible)
         last = gap < 1e-17 or step == MOST_STEPS - 1
         if gap < CLOSE or last:
             # Tapia's indicator: of a vanishing product, the factor that shrinks faster is the zero.

@@ -7,6 +7,7 @@ alternate with Newton steps on the free variables, each given about as much time
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -128,12 +129,17 @@ def working_set(part: Subproblem, violations: Array, search: Search) -> Array:
     if free.sum() < size * 0.9:
         priority[free] += 2
     worst = max(1, int((size - min(free.sum(), size // 2)) * T("WORST", 0.05)))
-    for members in map(slice, part.ends[:-1], part.ends[1:]):
-        rises, falls = part.beta[members] < part.high[members], part.beta[members] > part.low[members]
-        for urge in (np.where(rises, part.g[members], np.inf), np.where(falls, -part.g[members], np.inf)):
-            if len(urge):
-                priority[members][np.argpartition(urge, min(worst, len(urge)) - 1)[:worst]] += 4
+    priority[extremes(part, worst)] += 4
     return np.sort(np.argpartition(-priority, size - 1)[:size])
+
+
+def extremes(part: Subproblem, count: int) -> Array:
+    """In each group, the `count` variables that most want to rise, and those that most want to fall."""
+    urges = np.where(part.beta < part.high, part.g, np.inf), np.where(part.beta > part.low, -part.g, np.inf)
+    groups = [(start, end) for start, end in pairwise(part.ends) if start < end]
+    return np.concatenate(
+        [a + np.argpartition(u[a:z], min(count, z - a) - 1)[:count] for a, z in groups for u in urges]
+    )
 
 
 def take_steps(part: Subproblem, search: Search, eps: float) -> None:
@@ -157,8 +163,10 @@ def take_steps(part: Subproblem, search: Search, eps: float) -> None:
     free = np.flatnonzero(part.free)
     cost = T("NEWTON", 1) * (2e5 + 8 * len(free) ** 2 + len(free) ** 3 / 120)
     stuck = steps < limit and (not len(moved) or dw is not None)
-    if len(free) and (part.pair_work > cost or stuck):
-        take_newton_step(part, free)
+    if stuck or (len(free) and part.pair_work > cost):
+        take_newton_step(part, np.union1d(free, extremes(part, 1)) if stuck else free)
+        if dw is not None:  # on unscaled data a long step leaves rounding errors that only a short one mends
+            take_newton_step(part, np.union1d(np.flatnonzero(part.free), extremes(part, 1)))
         STATS["newton"] += 1
         search.budget -= cost
         part.pair_work = 0.0
