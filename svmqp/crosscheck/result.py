@@ -78,7 +78,7 @@ class CrossCheck:
 
     @property
     def verdict(self) -> str:
-        """One of "pass", "fail" and "inconclusive". To pass takes two routes that agree, and none that do not."""
+        """One of "pass", "fail" and "inconclusive". A pass takes two routes or more, all in agreement."""
         verdicts = [route.verdict for route in self.routes]
         if self.error is not None or "fail" in verdicts:
             return "fail"

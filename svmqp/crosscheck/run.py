@@ -68,6 +68,8 @@ def take(problem: Problem, method: str, tol: float) -> Route:
     except ConvergenceError as error:
         verdict = "not converged" if method == "textbook_smo" else "fail"
         return Route(method, verdict, str(error), time.perf_counter() - start)
+    if np.isnan(solution.objective):
+        return Route(method, "fail", "its answer holds NaN", time.perf_counter() - start)
     if aim != tol:
         solution = replace(solution, report=assess(problem, solution.answer, tol))
     return Route(method, solution.report.verdict, "", time.perf_counter() - start, solution)
@@ -116,7 +118,7 @@ def measured(route: Route, best: Solution, optimal: tuple[tuple[float, float], b
     interval, unique = optimal or ((best.b, best.b), False)
     if solution.problem.hard != best.problem.hard:  # without the box, alpha may be free to move past a bound
         unique &= not (best.bounded.any() or solution.bounded.any())
-    with np.errstate(all="ignore"):  # a faulty answer may hold NaN, which fails
+    with np.errstate(all="ignore"):  # a faulty answer may overflow, and then fails
         w = compare.w_distance(solution, best)
         b = compare.b_distance(solution, best, interval)
         alpha = compare.alpha_distance(solution, best, unique=unique)

@@ -1,4 +1,4 @@
-"""Each model as a CVXPY problem, primal and dual. The textbook's three are `hard_margin`, `soft_margin`, `dual`."""
+"""Each model's primal and dual as CVXPY problems. Start with `hard_margin`, `soft_margin` and `dual`."""
 
 from .formulation import Formulation
 from .route import answer

@@ -14,9 +14,9 @@ from scipy import sparse
 SETTINGS = {
     "equilibrate_enable": False,
     "max_iter": 100,
-    "tol_feas": 1e-10,  # residuals fall with the gap anyway; any tighter, and Clarabel gives up when one wavers
-    "iterative_refinement_abstol": 1e-15,
-    "iterative_refinement_reltol": 1e-15,
+    "max_threads": 1,  # repeatable, and at these sizes no slower
+    "tol_feas": 1e-10,  # residuals fall with the gap; any tighter, and Clarabel gives up when one wavers
+    "iterative_refinement_abstol": 1e-13,
 }
 NO_POINT = ("PrimalInfeasible", "DualInfeasible", "AlmostPrimalInfeasible", "AlmostDualInfeasible")
 
@@ -28,7 +28,6 @@ class Outcome:
     status: str
     objective: float  # its size
     error: float  # the worst of its relative gap and residuals; inf if there is no point
-    iterations: int = 0
 
 
 def run(program: cp.Problem, accuracy: float, regularisation: float) -> Outcome:
@@ -54,10 +53,9 @@ def run(program: cp.Problem, accuracy: float, regularisation: float) -> Outcome:
     if status in NO_POINT or not np.isfinite(np.r_[x, z, result.obj_val]).all():
         return Outcome(status, np.nan, np.inf)
 
+    # CVXPY drops the point of a run that stopped early, but it is for the judge to say what it is worth.
     point = SimpleNamespace(status="Solved", x=x, z=z, obj_val=result.obj_val, solve_time=0, iterations=0)
     program.unpack_results(point, chain, inverse)
     size = max(abs(result.obj_val), abs(result.obj_val_dual), accuracy)
     gap = abs(result.obj_val - result.obj_val_dual) / size
-    return Outcome(
-        status, size, max(gap, max(result.r_prim, result.r_dual) / min(size, 1)), result.iterations
-    )
+    return Outcome(status, size, max(gap, max(result.r_prim, result.r_dual) / min(size, 1)))

@@ -4,6 +4,7 @@ Each change is exact mathematics that holds for every formulation, right or wron
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -109,7 +110,7 @@ class Units:
 def with_all_rows(answer: Answer, present: Array) -> Answer:
     """An answer on the rows of positive weight, with zeros for the others."""
 
-    def padded(values: Array) -> Array:
+    def padded(values: Array) -> Any:
         where = np.tile(present, len(values) // present.sum())  # regression has two values for each row
         full = np.zeros(len(where))
         full[where] = values

@@ -4,7 +4,7 @@
     subject to  0 <= alpha_i <= C_i
                 sum alpha_i y_i = 0
 
-The multiplier of the equality is b, and those of the upper bounds are xi. C = inf gives the hard margin's dual.
+The multiplier of the equality is b, and those of the upper bounds are xi. C = inf is the hard margin.
 """
 
 import cvxpy as cp

@@ -9,6 +9,7 @@ import numpy as np
 from ..answer import Answer
 from ..errors import ConvergenceError, InputError
 from ..problem import Problem
+from ..threads import cores
 from . import backend, dual, hard_margin, nu_svc, one_class, regression, soft_margin, variants
 from .conditioning import CentredColumns, CentredKernel, Units, with_all_rows
 from .formulation import Formulation
@@ -24,8 +25,9 @@ def answer(problem: Problem, method: str, tol: float) -> Answer:
     build, present = builder(problem, method), problem.sample_weight > 0
     if not present.all():
         problem = problem.subset(np.flatnonzero(present))
-    space = CentredColumns(problem) if problem.linear else CentredKernel(problem, primal=method != "dual")
-    found = solve(space.problem, build, tol, hard=problem.hard or method == "hard_margin")
+    with cores.held():
+        space = CentredColumns(problem) if problem.linear else CentredKernel(problem, primal=method != "dual")
+        found = solve(space.problem, build, tol, hard=problem.hard or method == "hard_margin")
     return with_all_rows(space.restore(found), present)
 
 
@@ -44,7 +46,7 @@ def builder(problem: Problem, method: str) -> Builder:
 
 def solve(problem: Problem, build: Builder, tol: float, *, hard: bool) -> Answer:
     """Solve afresh in better units while Clarabel falls short: the size of alpha is known only afterwards."""
-    accuracy = max(tol * 1e-6, 1e-14)
+    accuracy = max(tol * 1e-6, 1e-14)  # w and alpha may be no better than the root of the gap
     units, best, least_error = Units.guess(problem, hard=hard), None, np.inf
     for regularisation in REGULARISATIONS:
         formulation = build(units.apply(problem))

@@ -46,7 +46,13 @@ class Step:
     b2: Number
     b: Number
     alpha: tuple[Number, ...]
-    violation: Number  # by how much the KKT conditions still conflict over b; 0 at the optimum
+    b_low: Number  # the KKT conditions of all the rows ask for b_low <= b <= b_high
+    b_high: Number
+
+    @property
+    def violation(self) -> Number:
+        """b_low - b_high, which is at most 0 exactly when alpha is optimal."""
+        return self.b_low - self.b_high
 
 
 def textbook_smo(problem: Problem, *, exact: bool = False, tol: float = 1e-9) -> Iterator[Step]:
@@ -81,12 +87,12 @@ def textbook_smo(problem: Problem, *, exact: bool = False, tol: float = 1e-9) ->
         E = [e + change1 * k1 + change2 * k2 + (b - old_b) for e, k1, k2 in zip(E, K[i], K[j], strict=True)]
 
         lower, upper = tightest_bounds(alpha, y, C, E)
-        violation = max(E[upper] - E[lower], zero)
+        b_low, b_high = b - E[lower], b - E[upper]
         noise = rounding and rounding * (1 + abs(b) + largest * max(alpha))
-        finished = violation <= max(tol, noise) or change1 == change2 == 0
+        finished = b_low - b_high <= max(tol, noise) or change1 == change2 == 0
         if finished:  # the midpoint of b1 and b2 suits the pair, but may not suit the other rows
-            b = sorted([b - E[lower], b, b - E[upper]])[1]
-        yield Step(i, j, E1, E2, eta, unclipped, low, high, b1, b2, b, tuple(alpha), violation)
+            b = sorted([b_low, b, b_high])[1]
+        yield Step(i, j, E1, E2, eta, unclipped, low, high, b1, b2, b, tuple(alpha), b_low, b_high)
         if finished:
             return
 
@@ -137,4 +143,4 @@ def answer(problem: Problem, tol: float) -> Answer:
     else:
         if next(steps, None) is not None:
             raise ConvergenceError(f"textbook_smo spent its budget of {MOST_STEPS:,} steps")
-    return Answer(np.array(step.alpha), step.b, origin=origin)
+    return Answer(np.array(step.alpha), (step.b_low + step.b_high) / 2, origin=origin)
