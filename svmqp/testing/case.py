@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..errors import IndefiniteKernelError, InputError, NotSeparableError
 from ..kernels import RBF, Laplacian, Linear, Polynomial, Sigmoid
@@ -92,6 +93,8 @@ def solved(problem: Problem, name: str) -> Case:
         raise InputError(
             f"the suite takes the classic problem with a kernel among {', '.join(KERNELS)}: {problem}"
         )
+    if sparse.issparse(problem.X):
+        problem = problem.replace(X=dense(problem.X))
     about = name, "own", "A problem of your own.", problem
     try:
         best = solve(problem)
