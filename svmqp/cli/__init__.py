@@ -24,6 +24,8 @@ COMMANDS: dict[str, str] = {
     "derive": "derive:derive",
     "formula": "formula:formula",
     "notes": "formula:notes",
+    "figure": "figure:figure",
+    "plot": "figure:plot",
 }
 
 app = typer.Typer(
