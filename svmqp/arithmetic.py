@@ -43,7 +43,7 @@ class Floats:
         X = problem.X if X is None else X
         used = support(beta)
         K = KernelMatrix(problem.kernel, X, problem.X, self.dtype)
-        return K.times(np.arange(X.shape[0]), used, beta[used])
+        return K.times_with_error(used, beta[used])
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,7 +75,9 @@ class Problem:
             X=data,
             y=targets,
             classes=classes,
-            C=np.inf if isinstance(C, float) and C == np.inf else inputs.check_number("C", C, *positive),
+            C=np.inf
+            if isinstance(C, float) and C == np.inf
+            else inputs.check_number("C", C, "positive, or inf", positive[1]),
             kernel=kernel.resolved(data),
             sample_weight=read_weights(sample_weight, data.shape[0]),
             model=model,

@@ -70,7 +70,7 @@ class Solution:
     @cached_property
     def b(self) -> float:
         """The intercept: the middle of `b_interval`, for the default method."""
-        if self.answer.origin is None or self.w is None:
+        if self.answer.origin is None or self.w is None or not np.isfinite(self.w.sum() + self.report.b):
             return self.report.b
         moved = np.flatnonzero(self.answer.origin)
         b, w = (self.answer.b, self.answer.w) if self.answer.bits else (self.report.b, self.w)

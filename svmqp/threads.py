@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -51,8 +52,30 @@ cores = Cores()
 
 def spread(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
     """[work(task) for task in tasks], on all cores."""
+    results: list[Any] = [None] * len(tasks)
+    waiting = deque(enumerate(tasks))
+
+    def drain() -> None:
+        try:
+            while True:
+                try:
+                    index, task = waiting.popleft()
+                except IndexError:
+                    return
+                results[index] = work(task)
+        finally:
+            waiting.clear()  # after an error or Ctrl-C the other threads stop too
+
     with cores.held() as count:
-        if count == 1 or len(tasks) < 2:
-            return [work(task) for task in tasks]
-        with ThreadPoolExecutor(count) as pool:
-            return list(pool.map(work, tasks))
+        helpers = [pool(os.getpid()).submit(drain) for _ in range(min(count, len(tasks)) - 1)]
+        drain()
+        for helper in helpers:
+            if not helper.cancel():  # one that never started is not waited for, so calls can nest
+                helper.result()
+    return results
+
+
+@cache
+def pool(process: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(os.cpu_count(), "svmqp")

@@ -122,8 +122,9 @@ class Polynomial(Scaled):
         base *= float(self.gamma)
         base += float(self.coef0)
         power = np.ones_like(base)
-        for _ in range(self.degree):  # NumPy's power is twenty times slower on negative numbers
-            power *= base
+        with np.errstate(over="ignore"):  # the caller finds the infinities
+            for _ in range(self.degree):  # NumPy's power is far slower on negative numbers
+                power *= base
         return power
 
     def roundings(self, A: Rows) -> float:
@@ -142,10 +143,9 @@ class RBF(Scaled):
         return rows.fold_norms(left, right, float(self.gamma)) or (left, right)
 
     def block(self, A: Rows, B: Rows) -> Array:
-        exponent = (
-            rows.inner_products(A, B) if A.folded else -float(self.gamma) * rows.squared_distances(A, B)
-        )
-        return decay(exponent)
+        if not A.folded:
+            return decay(-float(self.gamma) * rows.squared_distances(A, B))
+        return decay(rows.inner_products(A, B), least=2 * (A.dense[:, -1].min() + B.dense[:, -2].min()))
 
     def roundings(self, A: Rows) -> Array | float:
         return 1 - 2 * A.dense[:, -1] if A.folded else 2.0
@@ -165,9 +165,9 @@ class Laplacian(Scaled):
         return 2.0
 
 
-def decay(exponent: Array) -> Array:
+def decay(exponent: Array, least: float = -np.inf) -> Array:
     """exp(exponent), in place, and no less than 1e-150: subnormal numbers slow all later arithmetic."""
-    if exponent.size and exponent.min() < -345:
+    if least < -345:
         np.maximum(exponent, -345, out=exponent)
     return np.exp(exponent, out=exponent)
 

@@ -1,6 +1,7 @@
 """Inner products and distances between rows, dense or sparse, without losing digits to an offset."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +13,7 @@ Array = NDArray[Any]
 Matrix = Any  # a NumPy array, or a SciPy sparse array in CSR form
 
 COMMON = 1 / 16  # a column filled this often is cheaper in a dense product than in a sparse one
+FEW_COLUMNS = 48  # but a sparse product has a fixed cost of about this many dense columns
 FAR = 256.0  # gamma |x|^2 beyond which expanding |x - z|^2 costs more than two digits
 
 
@@ -29,6 +31,10 @@ class Rows:
     def __getitem__(self, index: Any) -> "Rows":
         return Rows(self.dense[index], None if self.rare is None else self.rare[index], self.folded)
 
+    @cached_property
+    def rare_columns(self) -> Matrix:
+        return None if self.rare is None else self.rare.T.tocsr()
+
     def squared_norms(self) -> Array:
         norms = np.einsum("ij,ij->i", self.dense, self.dense)
         return norms if self.rare is None else norms + self.rare.power(2).sum(axis=1)
@@ -36,24 +42,34 @@ class Rows:
 
 def split(A: Matrix, B: Matrix, dtype: Any) -> tuple[Rows, Rows]:
     """A and B as Rows with the same columns dense."""
-    if not sparse.issparse(A) and not sparse.issparse(B):
-        return Rows(np.asarray(A, dtype)), Rows(np.asarray(B, dtype))
-    same = A is B
-    A, B = (sparse.csr_array(M, dtype=dtype) for M in (A, B))
-    common = np.bincount(B.indices, minlength=B.shape[1]) > COMMON * B.shape[0]
+    common = np.ones(B.shape[1], bool)
+    if sparse.issparse(B):
+        common = np.bincount(B.indices, minlength=B.shape[1]) > COMMON * B.shape[0]
+    elif B.shape[1] > FEW_COLUMNS and len(B) > 1000:
+        common = np.count_nonzero(sample := B[:: len(B) // 250], axis=0) > COMMON * len(sample)
+    if np.count_nonzero(~common) <= FEW_COLUMNS:
+        common[:] = True
 
     def rows(M: Matrix) -> Rows:
-        return Rows(M.toarray()) if common.all() else Rows(M[:, common].toarray(), M[:, ~common])
+        if common.all():
+            return Rows(np.asarray(dense(M), dtype))
+        M = sparse.csr_array(M, dtype=dtype) if sparse.issparse(M) else compressed(M).astype(dtype)
+        return Rows(M[:, common].toarray(), M[:, ~common])
 
     left = rows(A)
-    return left, left if same else rows(B)
+    return left, left if A is B else rows(B)
 
 
 def inner_products(A: Rows, B: Rows) -> Array:
     """<a, b> for each row a of A and b of B."""
     products = A.dense @ B.dense.T
     if A.rare is not None and B.rare is not None:
-        products += (A.rare @ B.rare.T).toarray()
+        rare = A.rare @ B.rare_columns
+        if rare.nnz > products.size / 16:
+            products += rare.toarray()
+        else:
+            starts = np.repeat(np.arange(0, products.size, len(B)), np.diff(rare.indptr))
+            products.ravel()[starts + rare.indices] += rare.data
     return products
 
 
@@ -108,6 +124,15 @@ def manhattan_distances(A: Rows, B: Rows) -> Array:
 def dense(X: Matrix) -> Array:
     """X as a NumPy array."""
     return X.toarray() if sparse.issparse(X) else X
+
+
+def compressed(X: Matrix) -> Matrix:
+    """X as a CSR array, several times sooner than SciPy's constructor makes one."""
+    if sparse.issparse(X):
+        return X
+    places = np.flatnonzero(X != 0)
+    starts = np.searchsorted(places, np.arange(0, X.size + 1, X.shape[1]))
+    return sparse.csr_array((X.ravel()[places], places % X.shape[1], starts), X.shape)
 
 
 def typical_row(X: Matrix) -> Array:

@@ -4,29 +4,25 @@ The choice is that of Fan, Chen and Lin (2005): the first variable is the one th
 and the second is the partner with which the objective falls furthest.
 """
 
-import sys
-from typing import Any
-
 import numpy as np
-from numba import njit
-from numba.core import event
 
 from ..kernels.rows import Array
 from . import pair_step
+from .compiling import compiled, inlined
 
 INDEX = (1 << 16) - 1  # the low bits of a score carry its index, so a block has at most 65,536 variables
 BARRED = 1e300
-step = njit(pair_step.pair_step)
+step = inlined(pair_step.pair_step)
 
 
-@njit(inline="always")
+@inlined
 def tagged(score: float, index: int) -> int:
     """An integer that sorts as `score` does. A maximum over these vectorises, where an arg-max does not."""
     bits = np.float64(score).view(np.int64)
     return ((bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)) & ~INDEX) | index
 
 
-@njit(inline="always")
+@inlined
 def steepest(g: Array, cannot_rise: Array) -> int:
     best = -(1 << 63)
     for k in range(len(g)):
@@ -34,7 +30,7 @@ def steepest(g: Array, cannot_rise: Array) -> int:
     return best & INDEX
 
 
-@njit(inline="always")
+@inlined
 def partner(
     g: Array, cannot_fall: Array, K_i: Array, diagonal: Array, g_i: float, K_ii: float, flat: float
 ) -> tuple[int, int]:
@@ -48,7 +44,7 @@ def partner(
     return best & INDEX, worst & INDEX
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+@compiled
 def run(K: Array, g: Array, beta: Array, low: Array, high: Array, ends: Array, eps: float, limit: int) -> int:
     """Step until no pair's gradients differ by more than eps, or `limit` times; return the steps taken.
 
@@ -92,7 +88,7 @@ def run(K: Array, g: Array, beta: Array, low: Array, high: Array, ends: Array, e
     return limit
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def run_singly(
     K: Array, g: Array, beta: Array, low: Array, high: Array, _: Array, eps: float, limit: int
 ) -> int:
@@ -110,17 +106,3 @@ def run_singly(
         for k in range(len(g)):
             g[k] += change * K[i, k]
     return limit
-
-
-class Announcer(event.Listener):
-    """Says why the first solve pauses. Numba raises this event only when its cache has nothing."""
-
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] in (run, run_singly):
-            print("svmqp: compiling the SMO loop; this happens once", file=sys.stderr)
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-event.register("numba:compile", Announcer())

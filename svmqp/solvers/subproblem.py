@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ..kernels import RBF
 from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, Matrix, shifted, typical_row
 from .standard_form import StandardForm, multiplier
+from .tiles import tiles_for
 
 
 class Hessian:
@@ -19,10 +21,11 @@ class Hessian:
         self.origin = typical_row(problem.X) if problem.linear and problem.shift_invariant else None
         X = shifted(problem.X, self.origin)
         self.X: Matrix = X if problem.linear else None
-        self.K = KernelMatrix(problem.kernel, X, X)
+        tiles = tiles_for(X, float(problem.kernel.gamma)) if isinstance(problem.kernel, RBF) else None
+        self.K = tiles or KernelMatrix(problem.kernel, X, X)
 
     def block(self, variables: Array) -> Array:
-        Q = self.K.block(self.row[variables], self.row[variables])
+        Q = self.K.square(self.row[variables])
         if self.form.constant:
             Q += self.form.constant**2
         Q.flat[:: len(Q) + 1] += self.form.ridge[variables]
@@ -34,7 +37,7 @@ class Hessian:
         if self.form.problem.regression:  # alpha_i and alpha*_i share a row
             rows, where = np.unique(rows, return_inverse=True)  # type: ignore[assignment]
         if dw is None:
-            change = self.K.times(rows, self.row[moved], step, errors=False)[0]
+            change = self.K.times(rows, self.row[moved], step)
         else:
             change = (self.X @ dw)[rows] if 4 * len(rows) > self.X.shape[0] else self.X[rows] @ dw
         change = change[where] + self.form.constant**2 * step.sum()
