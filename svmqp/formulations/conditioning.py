@@ -16,7 +16,7 @@ from ..kernels.rows import Array, shifted, typical_row
 from ..problem import Problem
 from .features import EPS, MOST_DENSE, centred, factor, kernel_matrix
 
-MOST_VALUES = MOST_DENSE**2 // 2  # of X, not counting zeros
+MOST_ROWS, MOST_VALUES = 150_000, 5_000_000  # of X, for the linear kernel
 
 
 class CentredColumns:
@@ -28,11 +28,13 @@ class CentredColumns:
         X = shifted(problem.X, self.origin)
         filled = (X != 0).sum(axis=0)
         self.columns = np.flatnonzero(filled) if filled.any() else np.arange(1)
-        if filled.sum() > MOST_VALUES or min(problem.n, len(self.columns)) > MOST_DENSE:
-            raise TooLargeError(
-                f"a CVXPY route takes up to {MOST_VALUES:,} non-zero values, in up to {MOST_DENSE:,} rows or"
-                f" columns; X has {filled.sum():,} in {problem.n:,} × {len(self.columns):,}"
-            )
+        for size, most, what in [
+            (problem.n, MOST_ROWS, "rows"),
+            (filled.sum(), MOST_VALUES, "non-zero values"),
+            (min(problem.n, len(self.columns)), MOST_DENSE, "in both rows and columns"),
+        ]:
+            if size > most:
+                raise TooLargeError(f"a CVXPY route takes up to {most:,} {what}, not {size:,}")
         self.problem = problem.replace(X=X[:, self.columns])
 
     def restore(self, answer: Answer) -> Answer:

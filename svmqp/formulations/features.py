@@ -11,7 +11,7 @@ from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, Matrix
 from ..problem import Problem
 
-MOST_DENSE = 4_000  # the side of a dense matrix that CVXPY and Clarabel hold in about 2 GB
+MOST_DENSE = 3_200  # the side of a dense matrix that CVXPY and Clarabel hold in under 3 GB
 EPS = np.finfo(float).eps
 
 

@@ -46,7 +46,7 @@ def builder(problem: Problem, method: str) -> Builder:
 
 def solve(problem: Problem, build: Builder, tol: float, *, hard: bool) -> Answer:
     """Solve afresh in better units while Clarabel falls short: the size of alpha is known only afterwards."""
-    accuracy = max(tol * 1e-6, 1e-14)  # w and alpha may be no better than the root of the gap
+    accuracy = max(tol * 1e-7, 1e-14)  # w and alpha may be no better than the root of the gap
     units, best, least_error = Units.guess(problem, hard=hard), None, np.inf
     for regularisation in REGULARISATIONS:
         formulation = build(units.apply(problem))
@@ -56,7 +56,7 @@ def solve(problem: Problem, build: Builder, tol: float, *, hard: bool) -> Answer
         found = read(formulation)
         if outcome.error < least_error:
             best, least_error = units.restore(found), outcome.error
-        if outcome.error <= 1000 * accuracy or not found.alpha.any():
+        if outcome.error <= max(tol / 1000, 1e-11) or not found.alpha.any():
             break
         size = abs(found.alpha).max()
         f = 1.0 if problem.model == "svc" else outcome.objective / abs(found.alpha).sum()

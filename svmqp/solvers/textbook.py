@@ -77,7 +77,7 @@ def textbook_smo(problem: Problem, *, exact: bool = False, tol: float = 1e-9) ->
         E1, E2, eta = E[i], E[j], K[i][i] + K[j][j] - 2 * K[i][j]
         new1, new2, low, high, unclipped = pair_step(alpha[i], alpha[j], y[i], y[j], C[i], C[j], E1, E2, eta)
         if new2 == math.inf:
-            raise ConvergenceError(f"textbook_smo found the dual unbounded along the rows {i} and {j}")
+            raise ConvergenceError(f"the dual rises without limit along the rows {i} and {j}")
         change1, change2 = y[i] * (new1 - alpha[i]), y[j] * (new2 - alpha[j])
         alpha[i], alpha[j] = new1, new2
 
@@ -142,5 +142,5 @@ def answer(problem: Problem, tol: float) -> Answer:
             break
     else:
         if next(steps, None) is not None:
-            raise ConvergenceError(f"textbook_smo spent its budget of {MOST_STEPS:,} steps")
+            raise ConvergenceError(f"the budget of {MOST_STEPS:,} steps is spent")
     return Answer(np.array(step.alpha), (step.b_low + step.b_high) / 2, origin=origin)

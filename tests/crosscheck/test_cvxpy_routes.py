@@ -84,9 +84,9 @@ def test_no_point_raises_with_the_status(make, method):
 
 def test_refusals_name_their_cause(make):
     y = [1, -1] * 2001
-    with pytest.raises(TooLargeError, match="4,000 rows, not 4,002"):
+    with pytest.raises(TooLargeError, match="3,200 rows, not 4,002"):
         answer(svmqp.Problem(np.ones((4002, 1)), y, kernel=svmqp.RBF()), "dual", 1e-9)
-    with pytest.raises(TooLargeError, match="4,002 × 4,002"):
+    with pytest.raises(TooLargeError, match="3,200 in both rows and columns"):
         answer(svmqp.Problem(sparse.eye_array(4002), y), "soft_margin", 1e-9)
     with pytest.raises(svmqp.InputError, match="finite C"):
         answer(make(C=np.inf), "soft_margin", 1e-9)

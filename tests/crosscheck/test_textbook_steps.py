@@ -64,7 +64,7 @@ def test_an_early_stop_still_has_a_valid_b():
 
 
 def test_a_spent_budget_and_an_unbounded_dual_raise(make, monkeypatch):
-    with pytest.raises(svmqp.ConvergenceError, match="unbounded"):
+    with pytest.raises(svmqp.ConvergenceError, match="without limit"):
         textbook.answer(svmqp.Problem([[2], [2]], [1, -1], C=np.inf), 1e-9)
     monkeypatch.setattr(textbook, "MOST_STEPS", 3)
     with pytest.raises(svmqp.ConvergenceError, match="budget of 3 steps"):
