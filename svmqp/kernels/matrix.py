@@ -79,9 +79,13 @@ class KernelMatrix:
         if self.symmetric:
             rows = np.r_[columns, np.delete(rows, columns)]
         values, sizes, eps = self.sums(rows, columns, beta, abs(beta), mirrored=self.symmetric)
-        back = np.argsort(rows)
-        factor = np.finfo(beta.dtype).eps + eps * self.kernel.roundings(self.left)
-        return values[back], (sizes[back].T * factor).T
+        back = np.empty_like(rows)
+        back[rows] = np.arange(len(rows))
+        values, sizes = values[back], sizes[back].T
+        roundings = self.kernel.roundings(self.left)
+        if self.kernel.radial:  # exp(-t) carries t rounding errors, which shows on rows far from all columns
+            roundings = roundings + np.log1p(abs(beta).max(initial=0) / (sizes + 1e-300))
+        return values, (sizes * (np.finfo(beta.dtype).eps + eps * roundings)).T
 
     def sums(
         self, rows: Array, columns: Array, beta: Array, sizes: Array | None, *, mirrored: bool = False

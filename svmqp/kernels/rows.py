@@ -118,7 +118,9 @@ def manhattan_distances(A: Rows, B: Rows) -> Array:
         return distances
     from sklearn.metrics.pairwise import manhattan_distances as between
 
-    return distances.astype(float) + between(A.rare.astype(float), B.rare.astype(float))
+    # scikit-learn wants 32-bit indices, to which this constructor narrows them.
+    rare = (sparse.csr_matrix((M.data, M.indices, M.indptr), M.shape, float) for M in (A.rare, B.rare))
+    return distances.astype(float) + between(*rare)
 
 
 def dense(X: Matrix) -> Array:
