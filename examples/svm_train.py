@@ -1,4 +1,4 @@
-"""LIBSVM's svm-train under the suite: `svmqp suite "python svm_train.py"`. It needs only the standard library."""
+"""LIBSVM's svm-train under the suite: `svmqp suite "python svm_train.py"`."""
 
 import json
 import subprocess

@@ -48,7 +48,7 @@ def suite(
 ) -> None:
     """Test another solver on problems with known optima.
 
-    For each case, `COMMAND problem.json answer.json` is run, and must write b, and alpha or w, to the second file.
+    For each case, `COMMAND problem.json answer.json` is run, and must write the answer to the second file.
     """
     from svmqp import testing
     from svmqp.testing.case import TIERS

@@ -124,6 +124,7 @@ class KernelMachine(BaseEstimator):
         sign = -1.0 if len(outcomes) > 1 else 1.0  # among many classes, each pair's first is the positive one
         layout = sparse_layout() if sparse.issparse(data) else np.asarray
         self._training, self._kernel = training, kernel
+        self._gamma = getattr(kernel, "gamma", 0.0)  # under the name that scikit-learn gives it
         self._objects = _safe_indexing(X, support) if self._function else None
         if isinstance(kernel, Linear):
             w = sparse.vstack([sparse.csr_array(np.array([outcome.w])) for outcome in outcomes])
@@ -185,7 +186,7 @@ class KernelMachine(BaseEstimator):
         return self._sums(K, np.arange(X.shape[0]), columns) + self.intercept_
 
     def _sums(self, K: KernelMatrix, rows: Array, columns: Array) -> Array:
-        return K.times(rows, columns, dense(self.dual_coef_).T, errors=False)[0]
+        return K.times(rows, columns, dense(self.dual_coef_).T)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_training"}

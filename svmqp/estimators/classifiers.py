@@ -80,7 +80,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         sums, ends = np.zeros((len(first), len(rows))), np.cumsum(self.n_support_)[:-1]
         groups = zip(np.split(columns, ends), np.split(dense(self.dual_coef_).T, ends), strict=True)
         for own, (vectors, coefficients) in enumerate(groups):
-            sums[(first == own) | (second == own)] += K.times(rows, vectors, coefficients, errors=False)[0].T
+            sums[(first == own) | (second == own)] += K.times(rows, vectors, coefficients).T
         return sums.T
 
     def _tally(self, values: Array, *, strict: bool) -> tuple[Array, Array]:

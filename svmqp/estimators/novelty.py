@@ -12,7 +12,7 @@ from .base import KernelMachine
 
 # Free support vectors have f(x) = 0, so rounding alone would decide whether they are outliers. The intercept
 # is raised by this share of the largest possible kernel sum, which puts them inside in LIBSVM too.
-LIFT = 1e-12
+LIFT = 1e-13
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

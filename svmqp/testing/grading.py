@@ -55,15 +55,18 @@ def fault(case: Case, kind: str, content: Any, tol: float, *, diagnose: bool) ->
 
 def within_gap(finding: Finding, tol: float) -> bool:
     """Whether the answer is feasible to `tol`, with a gap of at most GRACE times that."""
-    answer = finding.answer
-    report = verify(finding.problem, answer.alpha, answer.b, answer.w, tol, diagnose=False)
+    answer, alpha = finding.answer, finding.answer.alpha
+    if alpha is not None:  # splitting methods such as ADMM meet the box only to their tolerance
+        boxed = np.clip(alpha, 0, finding.problem.bounds)
+        alpha = boxed if abs(alpha - boxed).max() <= GRACE * tol * boxed.max() else alpha
+    report = verify(finding.problem, alpha, answer.b, answer.w, tol, diagnose=False)
     conditions = ("primal_feasibility", "dual_feasibility", "stationarity")
     return report.gap <= GRACE * tol and all(report.checks[name].verdict != "fail" for name in conditions)
 
 
 @np.errstate(all="ignore")  # an answer may hold NaN or overflow; it then fails
 def compare(case: Case, finding: Finding, tol: float) -> list[str]:
-    """A line each for w and for the decision values, if it is further from the optimum's than `tol` allows."""
+    """A line each for w and the decision values, if further from the optimum's than `tol` allows."""
     problem, counted = case.problem, np.flatnonzero(case.problem.sample_weight)
     if problem.linear:
         g, apart = problem.X @ case.w, np.linalg.norm(finding.w - case.w)

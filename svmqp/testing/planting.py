@@ -45,9 +45,14 @@ def planted(
     shape = Problem(random.normal(size=(8, d)), [-1, 1] * 4, C, kernel)  # checks both, and settles gamma
     if not shape.kernel.valid:
         raise InputError(f"an optimum can be planted only under a semidefinite kernel, not {kernel}")
-    for _ in range(200):
+    for trial in range(200):
         weight = random.choice([0.5, 1.0, 2.0], n) if weights else np.ones(n)
-        if plan := (linear_plan if shape.linear else kernel_plan)(shape, weight, random):
+        plan = (
+            linear_plan(shape, weight, random)
+            if shape.linear
+            else kernel_plan(shape, weight, random, copies=trial > 50)
+        )
+        if plan:
             order = random.permutation(n)
             X, y, weight, alpha = (part[order] for part in plan[:4])
             return known(
@@ -93,8 +98,11 @@ def linear_plan(shape: Problem, weight: Array, random: Any) -> Plan | None:
     return (np.outer(y * margin - b, direction) + across) / np.sqrt(squared_norm), y, weight, alpha, float(b)
 
 
-def kernel_plan(shape: Problem, weight: Array, random: Any) -> Plan | None:
-    """Choose support vectors that are consistent; then draw the other rows from beyond their margins."""
+def kernel_plan(shape: Problem, weight: Array, random: Any, *, copies: bool) -> Plan | None:
+    """Choose support vectors that are consistent; then draw the other rows from beyond their margins.
+
+    Under some kernels hardly any point lies there. With `copies`, the other rows repeat the free ones.
+    """
     n, d = len(weight), shape.X.shape[1]
     X = random.normal(size=(min(CORE, 2 * n // 3), d))
     y = np.where(X[:, 0] ** 2 + X[:, -1] + random.normal(size=len(X)) / 2 > 0.8, 1.0, -1.0)
@@ -103,6 +111,9 @@ def kernel_plan(shape: Problem, weight: Array, random: Any) -> Plan | None:
         return None
     kept, beta, b = found
     rows, missing = [(X[kept], y[kept])], n - len(kept)
+    if copies:
+        repeated = random.choice(kept[abs(beta) < shape.C * weight[kept]], missing)
+        rows, missing = [*rows, (X[repeated], y[repeated])], 0
     while missing:
         drawn = random.normal(size=(2000, d))
         f = shape.kernel(drawn, X[kept]) @ beta + b

@@ -25,14 +25,14 @@ class ProgramError(Exception):
 
 
 class Command:
-    """A solver that runs `COMMAND problem.json answer.json`, with no shell. Text is split as a shell would."""
+    """A solver that runs `COMMAND problem.json answer.json`, with no shell. Text is split into words."""
 
     def __init__(self, command: str | Sequence[StrPath], *, tol: float = 1e-3) -> None:
         try:
             words = shlex.split(command, posix=os.name == "posix") if isinstance(command, str) else command
         except ValueError as error:
             raise InputError(f"the command {command!r} cannot be split into words: {error}") from None
-        self.words, self.tol = list(map(os.fspath, words)), tol
+        self.words, self.tol = [os.fspath(word) for word in words], tol
         if not self.words or not shutil.which(self.words[0]):
             raise InputError(f"no program {''.join(self.words[:1])!r} is found, or it is not executable")
 

@@ -112,7 +112,7 @@ class Suite:
         return Results(tuple(results))
 
     def pytest_parameters(self) -> list[Any]:
-        """For `pytest.mark.parametrize`: a function for each case, which raises AssertionError if it fails."""
+        """For `pytest.mark.parametrize`: a function for each case, which a test has only to call."""
         import pytest
 
         def marks(case: Case) -> list[Any]:
