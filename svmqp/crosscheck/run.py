@@ -12,6 +12,7 @@ from ..judge import assess, check_mercer
 from ..problem import Problem
 from ..report import Check
 from ..solution import Solution
+from ..threads import cores
 from . import compare
 from .result import CrossCheck, Route
 
@@ -104,7 +105,7 @@ def compared(problem: Problem, routes: list[Route]) -> CrossCheck:
         return CrossCheck(problem, tuple(map(explained, routes)))
     best = min(verified, key=lambda solution: solution.gap)
     optimal = None
-    with suppress(ConvergenceError, TooLargeError):
+    with suppress(ConvergenceError, TooLargeError), cores.held():  # threads only slow its small matrices
         found = best.describe(best, problem)
         optimal = found.b_interval, bool(found.alpha_unique)
     rows = tuple(explained(measured(route, best, optimal)) for route in routes)
