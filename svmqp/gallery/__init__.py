@@ -94,9 +94,9 @@ def index() -> Iterator[str]:
         "Chinese; see [the manual](../docs/figures.md). `python -m svmqp.gallery figures` writes this folder."
     )
     yield (
-        "Blue discs are the class +1 and orange squares the class −1. Where a solution is shown, a hollow point\n"
-        "has α = 0, a ringed one 0 < α < C, and a plain filled one α = C. The solid line is f = 0, and the dashed\n"
-        "lines are f = ±1."
+        "Blue discs are the class +1, and orange squares the class −1. The solid line is f = 0, and the\n"
+        "dashed lines are f = ±1. In a solution, a hollow point has α = 0 and a filled one is a support\n"
+        "vector. Where there are rings, they mark the free support vectors, 0 < α < C."
     )
     for title, chapter in CHAPTERS.items():
         yield f"## {title}"

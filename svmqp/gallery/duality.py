@@ -6,11 +6,11 @@ from matplotlib.figure import Figure
 from ..kernels.rows import Array
 from ..plot import charts, marks, plane
 from ..plot.labels import label
-from ..plot.look import BLUE, DASHED, GREEN, GREY, INK, PALE, PURPLE, TINT, number, pen, say
+from ..plot.look import BLUE, DASHED, GREEN, GREY, INK, PURPLE, SLATE, TINT, Options, number, pen, say
 from ..problem import Problem
 from ..reference import solve
 from ..solvers.textbook import textbook_smo
-from .scenes import blobs, labelled, panels, three_in_a_row
+from .scenes import labelled, panels, three_in_a_row, with_slack
 
 FEASIBLE = "#e0f0e8"
 
@@ -43,7 +43,7 @@ def worked_example() -> Figure:
     right.fill_between([0, 2], 0, 1, color=FEASIBLE, linewidth=0)
     marks.stroke(right, [(0, 1), (0, 0), (2, 0)], 0.8, color=GREEN)
     surface = marks.grid(right, lambda pairs: dual_objective(problem, pairs @ spread))
-    marks.curves(right, surface, [-3.5, -1.75, -0.5, 0.44], 0.3, colors="#a8a8a8")
+    marks.curves(right, surface, [-1.0, -0.25, 0.44], 0.35, colors="#a8a8a8")
     marks.curves(right, surface, [best.objective], 0.8)
     marks.spots(right, best.alpha[:2], "D")
     marks.spots(right, peak, "X", 1.3, color=PURPLE, markeredgewidth=0)
@@ -73,7 +73,7 @@ def lagrangian() -> Figure:
     left.axvspan(0, 1, color="#f0f0f0", linewidth=0)
     for alpha in alpha_best * np.array([0, 1, 2]):
         left.plot(w, L(w, alpha), color=GREY, linewidth=pen(0.6))
-        label(left, rf"$\alpha = {number(alpha)}$", (w[10], L(w, alpha)[10]), "#555555")
+        label(left, rf"$\alpha = {number(alpha)}$", (w[10], L(w, alpha)[10]), SLATE)
     allowed = w[w >= 1]
     left.plot([1, 1, *allowed], [top, best.objective, *L(allowed, 0)], color=BLUE, linewidth=pen(1.7))
     left.text(0.5, 2.7, r"$\sup L = \infty$", color=BLUE, ha="center")
@@ -90,7 +90,11 @@ def lagrangian() -> Figure:
     marks.curves(right, surface, best.objective + steps, 0.4, colors=BLUE)
     marks.curves(right, surface, best.objective - steps[::-1], 0.4, colors=GREY, linestyles=[DASHED])
     marks.spots(right, (w_best, alpha_best), "D")
-    backed = {"ha": "center", "va": "center", "bbox": {"facecolor": "white", "linewidth": 0, "pad": 1.5}}
+    backed: Options = {
+        "ha": "center",
+        "va": "center",
+        "bbox": {"facecolor": "white", "linewidth": 0, "pad": 1.5},
+    }
     for point in ((0.35, 1.4), (1.75, 0.6)):
         right.text(*point, say("high", "高"), color=BLUE, **backed)
     for point in ((0.65, 0.2), (1.4, 1.95)):
@@ -105,8 +109,9 @@ def kkt_staircase() -> Figure:
     A margin above 1 forces α = 0, one below 1 forces α = C, and only at m = 1 is α free. The corners belong
     to it: the points there come from the problem (0, 0)−, (2, 0)+, (2, 1)+, with the same C = 1/2.
     """
-    C = 0.5
-    best, corners = solve(blobs(C)), solve(labelled([(2, 0), (2, 1)], [(0, 0)], C))
+    best = solve(with_slack())
+    C = best.problem.C
+    corners = solve(labelled([(2, 0), (2, 1)], [(0, 0)], C))
     figure, (ax,) = panels(0.5, width=0.85)
     charts.margins(ax, best)
     points = np.c_[corners.margins, corners.alpha]
@@ -117,8 +122,8 @@ def kkt_staircase() -> Figure:
     left, right = ax.get_xlim()
     ax.text((left + 1) / 2, 1.1 * C, r"$m_i < 1 \;\Rightarrow\; \alpha_i = C$", ha="center")
     ax.text((right + 1) / 2, -0.15 * C, r"$m_i > 1 \;\Rightarrow\; \alpha_i = 0$", ha="center")
-    ax.text(1.2, 0.5 * C, r"$0 < \alpha_i < C \;\Rightarrow\; m_i = 1$", va="center")
-    note = {"xycoords": "data", "textcoords": "offset points", "va": "center", "color": "#555555"}
+    ax.text(1.17, 0.5 * C, r"$0 < \alpha_i < C \;\Rightarrow\; m_i = 1$", va="center")
+    note: Options = {"xycoords": "data", "textcoords": "offset points", "va": "center", "color": SLATE}
     ax.annotate(
         say(r"$\alpha_i = C$, yet no slack", r"$\alpha_i = C$，却没有松弛"), points[0], (10, 0), **note
     )
@@ -144,7 +149,7 @@ def flat_b() -> Figure:
     (low, high), middle = best.b_interval, (step.b1 + step.b2) / 2
     kinks = problem.y - problem.X @ best.w
     marks.stroke(ax, on_graph(-1.3, *sorted(kinks), 1.7), color=INK)
-    ax.axvspan(low, high, color=PALE, linewidth=0)
+    ax.fill_between([low, high], 0, best.objective, color=FEASIBLE, linewidth=0)
     marks.stroke(ax, on_graph(low, high), 2.4, color=GREEN, solid_capstyle="butt", gid="optimal")
     marks.spots(ax, on_graph(step.b1, step.b2), markerfacecolor="white")
     marks.spots(ax, on_graph(middle), "X", 1.5, color=PURPLE, markeredgewidth=0)
@@ -152,7 +157,9 @@ def flat_b() -> Figure:
         xlim=(-1.3, 1.7), ylim=(0.36, 0.96), xlabel="$b$", ylabel=say("primal objective", "原问题的目标值")
     )
     text = say("optimal: ", "最优：") + rf"$b \in [{number(low)}, {number(high)}]$"
-    ax.text((low + high) / 2, 0.97, text, color=GREEN, ha="center", va="bottom")
+    ax.text(low - 0.05, 0.41, text, color=GREEN, ha="right", va="center")
+    for end in (low, high):
+        marks.stroke(ax, [(end, 0), (end, best.objective)], 0.5, color=GREEN)
     for name, b, colour in (("b_1", step.b1, INK), ("b_2", step.b2, INK), ("(b_1 + b_2)/2", middle, PURPLE)):
         label(ax, f"${name} = {number(b)}$", on_graph(b)[0], colour)
     return figure

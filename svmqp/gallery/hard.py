@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ..kernels.rows import Array
 from ..plot import marks, plane
 from ..plot.labels import label
-from ..plot.look import BLUE, GREEN, GREY, PURPLE, number, say
+from ..plot.look import BLUE, GREEN, GREY, PURPLE, SLATE, number, say
 from ..reference import solve
 from .scenes import VIEW, name_lines, panels, separable
 
@@ -27,7 +27,7 @@ def candidates() -> Figure:
         normal = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
         heights = X @ normal
         low, high = heights[y < 0].max(), heights[y > 0].min()
-        marks.curves(left, marks.flat(left, normal, -low - share * (high - low)), [0], 0.8, colors="#555555")
+        marks.curves(left, marks.flat(left, normal, -low - share * (high - low)), [0], 0.8, colors=SLATE)
     marks.band(right, marks.flat(right, np.asarray(best.w), best.b))
     for ax in (left, right):
         marks.classes(ax, X, y)

@@ -14,10 +14,10 @@ from ..plot.labels import label
 from ..plot.look import COLOUR, GREEN, GREY, INK, ORANGE, PURPLE, TINT, canvas, number, pen, say
 from ..problem import Problem
 from ..reference import solve
-from .scenes import MOON_VIEW, labelled, moons, noise, panels, separable, sketch
+from .scenes import MOON_VIEW, labelled, moons, panels, separable, sketch
 
 SIGMOID = Sigmoid(gamma=0.5, coef0=-1.0)
-CAMERA = np.array([[0.92, -0.17], [0.42, 0.33], [0, 0.95]])  # where the three axes of space point on the page
+CAMERA = np.array([[0.92, -0.13], [0.42, 0.27], [0, 1.0]])  # where the three axes of space point on the page
 
 
 def lifted(X: Array) -> Array:
@@ -31,8 +31,8 @@ def lifting() -> Figure:
     The plane is the hard-margin solution among the lifted points. Back in the original plane it is the
     curved boundary on the left.
     """
-    corners = np.repeat([[(1, 1), (-1, -1)], [(1, -1), (-1, 1)]], 3, axis=1)
-    problem = labelled(*corners + 0.22 * noise(7, 6))
+    cluster = np.array([(0.85, 0.9), (1.3, 0.85), (1.0, 1.35)])
+    problem = labelled([*cluster, *-1.1 * cluster], [*cluster * (1, -1.1), *cluster * (-1.05, 1)])
     X, y = problem.X, problem.y
     best = solve(problem.replace(X=lifted(X)))
     w = np.asarray(best.w)
@@ -82,9 +82,9 @@ def kernel_gallery() -> Figure:
 
 
 def gram_spectra() -> Figure:
-    """A valid kernel's Gram matrix has no negative eigenvalue, and the sigmoid's has many.
+    """A valid kernel's Gram matrix has no negative eigenvalue, and the sigmoid's has several.
 
-    Both matrices are of the same 30 points. One negative eigenvalue refutes a kernel, but no single matrix
+    Both matrices are of the same 16 points. One negative eigenvalue refutes a kernel, but no single matrix
     can confirm one. The scale is logarithmic on each side of zero.
     """
     figure = canvas(0.46)
@@ -94,18 +94,18 @@ def gram_spectra() -> Figure:
         say("Sigmoid  ", "Sigmoid 核  ") + r"$\tanh(x \cdot z / 2 - 1)$",
     )
     for ax, kernel, title in zip(axes, (RBF(1.0), SIGMOID), titles, strict=True):
-        charts.gram_spectrum(ax, moons(15, kernel=kernel)).set_title(title)
+        charts.gram_spectrum(ax, moons(8, kernel=kernel)).set_title(title)
         ax.axhspan(-100, 0, color=TINT[-1], linewidth=0, zorder=0)
         ax.label_outer()
     axes[0].set(ylim=(-100, 100), yticks=[-10, -0.1, 0, 0.1, 10])
-    axes[0].text(15.5, -0.3, say("none negative", "没有负特征值"), color=ORANGE, ha="center", va="center")
+    axes[0].text(8.5, -0.3, say("none negative", "没有负特征值"), color=ORANGE, ha="center", va="center")
     return figure
 
 
 def node(ax: Axes, place: Any, text: str, edge: str = INK, face: str = "white") -> None:
     """A unit of the network."""
     shape = {"boxstyle": "round,pad=0.45", "facecolor": face, "edgecolor": edge, "linewidth": pen(0.7)}
-    ax.text(*place, text, ha="center", va="center", bbox=shape, zorder=5)
+    ax.text(place[0], place[1], text, ha="center", va="center", bbox=shape, zorder=5)
 
 
 def network() -> Figure:
@@ -137,8 +137,8 @@ def network() -> Figure:
     marks.arrow(ax, total, (9.9, 0), shrinkB=14)
     node(ax, (9.9, 0), f"${np.sign(f):+.0f}$", COLOUR[np.sign(f)], TINT[np.sign(f)])
     heads = {0: say("input", "输入"), 3.1: say("kernel units", "核单元"), 5.2: r"$\alpha_i y_i$"}
-    for place, head in (heads | {7.5: say("sum", "求和"), 9.9: say("sign", "取符号")}).items():
-        ax.text(place, 2.6, head, ha="center")
+    for column, head in (heads | {7.5: say("sum", "求和"), 9.9: say("sign", "取符号")}).items():
+        ax.text(column, 2.6, head, ha="center")
     return figure
 
 
@@ -146,15 +146,16 @@ def capacity() -> Figure:
     """A wide margin in a small ball limits what a hyperplane can shatter.
 
     For data in a ball of radius r, hyperplanes with a margin ρ that is fixed in advance have a VC dimension
-    of at most min(⌈r²/ρ²⌉, d) + 1. On the right, three points take all eight labellings, but only with a
-    narrower band: ρ is 3r/4 at best.
+    of at most min(⌈r²/ρ²⌉, d) + 1. On the right, three points on a circle take all eight labellings with
+    ρ = 3r/4, and no three can with more.
     """
     from .relatives import smallest_ball
 
     problem = separable()
     best, (centre, radius) = solve(problem), smallest_ball(problem)
     figure = canvas(0.52)
-    left, right = figure.subfigures(1, 2)
+    halves: Any = figure.subfigures(1, 2)
+    left, right = halves
     ax = marks.frame(left.subplots(), centre - 1.1 * radius, centre + 1.1 * radius)
     plane.plane(ax, best, 0.85)
     turns = np.linspace(0, 2 * np.pi, 121)
@@ -162,10 +163,11 @@ def capacity() -> Figure:
     marks.stroke(ax, centre + radius * circle, color=PURPLE, gid="ball")
     normal, rho = np.asarray(best.w) / best.norm_w, 1 / best.norm_w
     rim = centre + radius * circle[102]
-    foot = problem.X[0] - rho * normal
+    edge = problem.X[best.support[:2]].mean(axis=0)
+    foot = edge - rho * normal
     marks.arrow(ax, centre, rim, color=PURPLE)
     marks.spots(ax, centre, size=0.5, color=PURPLE)
-    marks.stroke(ax, [foot, problem.X[0]], 1.5, color=GREEN)
+    marks.stroke(ax, [foot, edge], 1.5, color=GREEN)
     label(ax, "$r$", 0.3 * centre + 0.7 * rim, PURPLE)
     label(ax, r"$\rho$", foot + rho * normal / 2, GREEN)
     left.suptitle(rf"$r = {number(radius)}$,  $\rho = {number(rho)}$", fontsize="medium")

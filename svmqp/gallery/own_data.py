@@ -13,7 +13,8 @@ from .. import plot
 from ..errors import InputError
 from ..inputs import check_choice
 from ..kernels.definitions import Scaled
-from ..plot.look import say, verbatim
+from ..plot.look import say
+from ..plot.marks import class_name
 from ..plot.plane import drawable
 from ..problem import Problem
 from ..solution import Solution
@@ -56,11 +57,10 @@ def draw(
         plot.gram_spectrum(ax, problem)
     else:
         converging(ax, problem)
-    if classes and view in ("solution", "margins"):
-        negative, positive = classes
-        rename = {"$y = +1$": f"+1: {verbatim(positive)}", "$y = -1$": f"−1: {verbatim(negative)}"}
+    if classes:
+        entries = {"class-1": class_name(-1, classes[0]), "class+1": class_name(1, classes[1])}
         for line in ax.lines:
-            line.set_label(rename.get(str(line.get_label()), line.get_label()))
+            line.set_label(entries.get(str(line.get_gid()), line.get_label()))
     plot.legend(ax)
     return figure
 

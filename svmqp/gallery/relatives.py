@@ -46,7 +46,7 @@ def l1_fit(problem: Problem) -> Array:
 
 
 def smallest_ball(problem: Problem) -> tuple[Array, float]:
-    """The centre and radius. No ball's r^2 is below a weighted variance of the points, and this one's is at it."""
+    """The centre and radius. Every weighted variance of the points is at most r^2, and one attains it."""
     found = solved(enclosing_ball.build(problem))
     X, centre, weights = problem.X, found["centre"].ravel(), np.maximum(found["inside"], 0)
     radius = np.linalg.norm(X - centre, axis=1).max()

@@ -13,7 +13,7 @@ from ..problem import Problem
 from ..solution import Solution
 
 POSITIVE = [(2, 4), (6, 2), (3.5, 4.5), (4.7, 3.6), (5.4, 4.7), (6.5, 3.5)]
-NEGATIVE = [(2, 1.5), (0.5, 1.3), (1.3, 0.6), (2.4, 0.3), (3.4, 0.1), (0.3, 0.1)]
+NEGATIVE = [(2, 1.5), (0.4, 1.0), (1.4, 0.6), (2.4, 0.3), (3.4, 0.1), (0.3, 0.1)]
 VIEW = (-0.4, -0.5), (7.4, 5.3)  # of those points
 MOON_VIEW = (-2.0, -1.6), (2.0, 1.6)
 
@@ -30,6 +30,11 @@ def separable() -> Problem:
     return labelled(POSITIVE, NEGATIVE)
 
 
+def with_slack() -> Problem:
+    """Four more points under C = 1/2, which leave the solution as it was and show each kind of slack."""
+    return labelled([*POSITIVE, (2.9, 2.8), (3.25, 1.5)], [*NEGATIVE, (0.75, 2.75), (5.3, 1.1)], 0.5)
+
+
 def three_in_a_row(C: float) -> Problem:
     """One feature: 1 and 2 are positive, and 0 is negative."""
     return labelled([[1], [2]], [[0]], C)
@@ -42,7 +47,8 @@ def noise(seed: int, n: int) -> Array:
 
 def blobs(C: float) -> Problem:
     """Two clouds that all but overlap."""
-    return labelled(*np.array([[(4.6, 3.2)], [(2.4, 1.6)]]) + noise(28, 10) * (1.2, 0.9), C)
+    positive, negative = np.array([[(4.6, 3.2)], [(2.4, 1.6)]]) + noise(31, 10) * (1.2, 0.9)
+    return labelled(positive, negative, C)
 
 
 def moons(n: int = 20, spread: float = 0.15, seed: int = 3, **options: Any) -> Problem:
@@ -66,19 +72,25 @@ def panels(
 def sketch(ax: Axes, solution: Solution) -> None:
     """A solution for a small panel: the band, with the support vectors filled and the other points hollow."""
     problem, active = solution.problem, solution.active
-    marks.band(ax, marks.grid(ax, solution.decision_function, 2 if problem.linear else marks.FINE))
+    marks.band(ax, marks.grid(ax, solution.decision_function, 2 if problem.linear else 101))
     marks.classes(ax, problem.X[~active], problem.y[~active], 0.65, hollow=True)
     marks.classes(ax, problem.X[active], problem.y[active], 0.65)
 
 
+def write_along(ax: Axes, w: Any, point: Any, text: str, offset: Any, **look: Any) -> None:
+    """Write parallel to the boundary. `offset` is in points, along the boundary and along w."""
+    normal = np.divide(w, np.linalg.norm(w))
+    forward = np.array([normal[1], -normal[0]])
+    look |= {"rotation": np.degrees(np.arctan2(*forward[::-1])), "rotation_mode": "anchor"}
+    ax.annotate(text, point, offset[0] * forward + offset[1] * normal, textcoords="offset points", **look)
+
+
 def name_lines(ax: Axes, w: Any, b: float, x1: float, names: dict[int, str]) -> None:
-    """Write each name along its line <w, x> + b = level, starting above x1."""
-    slope = np.degrees(np.arctan(-w[0] / w[1]))
+    """Write each name on its line <w, x> + b = level from x1 on, on the side away from the boundary."""
     for level, name in names.items():
-        look: dict[str, Any] = {"color": COLOUR.get(level, INK), "rotation": slope, "rotation_mode": "anchor"}
-        offset = (1.5, 3.5) if level >= 0 else (-1, -2)  # on the side away from f = 0
-        look |= {"va": "baseline" if level >= 0 else "top", "textcoords": "offset points"}
-        ax.annotate(name, (x1, (level - b - w[0] * x1) / w[1]), offset, **look)
+        point, above = (x1, (level - b - w[0] * x1) / w[1]), level >= 0
+        look = {"color": COLOUR.get(level, INK), "va": "baseline" if above else "top"}
+        write_along(ax, w, point, name, (0, 4 if above else -2), **look)
 
 
 def key_below(figure: Figure, ax: Axes, columns: int) -> None:

@@ -11,7 +11,7 @@ from ..kernels import RBF, Sigmoid
 from ..kernels.rows import Array
 from ..plot import charts, marks
 from ..plot.labels import label
-from ..plot.look import BLUE, DASHED, GREEN, GREY, ORANGE, PURPLE, canvas, number, pen, say
+from ..plot.look import BLUE, DASHED, GREEN, GREY, ORANGE, PURPLE, SLATE, Options, canvas, number, pen, say
 from ..plot.smo import box, on_line, smo_step
 from ..problem import Problem
 from ..reference import solve
@@ -20,7 +20,8 @@ from ..solvers.textbook import textbook_smo
 from .duality import FEASIBLE, dual_objective
 from .scenes import VIEW, key_below, labelled, moons, panels
 
-TIGHT: dict[str, Any] = {"handlelength": 0.8, "columnspacing": 0.8, "borderpad": 0, "fontsize": "small"}
+BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}
+TIGHT: Options = {"handlelength": 0.8, "columnspacing": 0.8, "borderpad": 0, "fontsize": "small"}
 
 
 def smo_boxes() -> Figure:
@@ -35,7 +36,7 @@ def smo_boxes() -> Figure:
         (1, (0.3, 0.3), r"$\alpha_1 + \alpha_2 < C$", "0", r"\alpha_1 + \alpha_2"),
         (1, (0.7, 0.7), r"$\alpha_1 + \alpha_2 > C$", r"\alpha_1 + \alpha_2 - C", "C"),
     ]
-    figure, axes = panels(0.66, 2, 2)
+    figure, axes = panels(0.7, 2, 2)
     for ax, (sign, start, case, *formulas) in zip(axes, cases, strict=True):
         ends = pair_step(*start, 1, sign, 1.0, 1.0, 0.0, 0.0, 1.0)[2:4]
         box(ax, (1.0, 1.0), start, sign, ends)
@@ -100,12 +101,12 @@ def smo_frames() -> list[Figure]:
         [(3.4, 2), (6.4, 2.8), (5.6, 4.4), (2, 3.6)], [(1.2, 0.2), (0.6, 3), (2, 1), (4.2, 0.8)], 0.5
     )
     steps, frames = list(textbook_smo(problem)), []
-    dual = charts.objectives(problem, steps)[1]
+    dual, optimum = charts.objectives(problem, steps)[1], solve(problem).objective
     for index, step in enumerate(steps):
         figure = canvas(0.52)
         figure.set_layout_engine("none")
-        left = marks.frame(figure.add_axes((0.01, 0.05, 0.55, 0.85)), *VIEW)
-        right = smo_step(figure.add_axes((0.57, 0.13, 0.42, 0.8)), problem, steps, index)
+        left = marks.frame(figure.add_axes((0.01, 0.09, 0.55, 0.82)), *VIEW)
+        right = smo_step(figure.add_axes((0.58, 0.15, 0.42, 0.8)), problem, steps, index)
         alpha, pair = np.array(step.alpha), [step.first, step.second]
         marks.band(left, marks.flat(left, problem.X.T @ (alpha * problem.y), step.b))
         marks.classes(left, problem.X[alpha == 0], problem.y[alpha == 0], hollow=True)
@@ -116,8 +117,9 @@ def smo_frames() -> list[Figure]:
         for row in pair:
             label(left, f"$x_{row + 1}$", problem.X[row], GREEN)
         count = say(f"Step {index + 1} of {len(steps)}:  ", f"第 {index + 1} 步（共 {len(steps)} 步）：")
-        left.set_title(count + f"$W = {dual[index]:.4f}$", loc="left")
-        figure.legend(*right.get_legend_handles_labels(), loc=(0.575, 0.06), ncols=3, **TIGHT)
+        left.set_title(count + f"$W = {dual[index]:.3f}$", loc="left")
+        left.set_xlabel(say("At the optimum, ", "最优值 ") + f"$W = {optimum:.3f}$", loc="left", color=SLATE)
+        figure.legend(*right.get_legend_handles_labels(), loc=(0.63, 0.05), ncols=3, **TIGHT)
         frames.append(figure)
     return frames
 
@@ -144,7 +146,7 @@ def convergence() -> Figure:
     )
     label(left, say("primal $P$", "原问题 $P$"), (4, primal[3]), ORANGE)
     label(left, say("dual $W$", "对偶问题 $W$"), (4, dual[3]), BLUE)
-    label(left, say("optimum", "最优值"), (17, optimum), "#555555")
+    label(left, say("optimum", "最优值"), (17, optimum), SLATE)
     charts.convergence(right, problem, steps).legend(loc="upper right", borderaxespad=0)
     right.set_title(say("The whole run", "全过程"))
     return figure
@@ -178,9 +180,9 @@ def coordinate_ascent() -> Figure:
     for move in 0.6 * np.eye(2):
         marks.arrow(right, start, start + move, color=PURPLE, shrinkB=5)
         marks.spots(right, start + move, "X", 1.5, color=PURPLE, markeredgewidth=0)
-    label(right, say("infeasible", "不可行"), start + (0.6, 0), PURPLE)
-    look: dict[str, Any] = {"rotation": 45, "rotation_mode": "anchor", "ha": "center", "va": "top"}
-    right.text(0.56 * C, 0.52 * C, r"$\alpha_1 y_1 + \alpha_2 y_2 = 0$", color=GREEN, **look)
+    label(right, say("infeasible", "不可行"), np.add(start, (0.6, 0)), PURPLE)
+    look: Options = {"rotation": 45, "rotation_mode": "anchor", "ha": "center", "va": "top"}
+    right.text(0.53 * C, 0.47 * C, r"$\alpha_1 y_1 + \alpha_2 y_2 = 0$", color=GREEN, **look, bbox=BACKING)
     right.set_title(say("With $b$: two at once", "有 $b$：两个一起动"))
     for ax in (left, right):
         marks.spots(ax, start, markerfacecolor="white")

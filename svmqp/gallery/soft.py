@@ -8,7 +8,7 @@ from ..plot.labels import label
 from ..plot.look import COLOUR, DASHED, GREEN, GREY, INK, PURPLE, number, pen, say
 from ..reference import solve
 from .duality import FEASIBLE
-from .scenes import NEGATIVE, POSITIVE, VIEW, blobs, labelled, panels
+from .scenes import NEGATIVE, POSITIVE, VIEW, labelled, panels, with_slack, write_along
 
 
 def outlier() -> Figure:
@@ -34,7 +34,7 @@ def slack() -> Figure:
     Every kind of support vector: on the margin, inside the band, on the boundary, and misclassified. All
     those with slack have α = C.
     """
-    problem = labelled([*POSITIVE, (2.9, 2.8), (3.25, 1.5)], [*NEGATIVE, (0.75, 2.75), (5.3, 1.1)], 0.5)
+    problem = with_slack()
     best = solve(problem)
     figure, (ax,) = panels(0.66, view=((-0.9, -0.6), (8.3, 5.2)))
     plane.plane(ax, best, 1.15)
@@ -47,10 +47,12 @@ def slack() -> Figure:
     for kind, text in kinds.items():
         rows = np.flatnonzero(best.points.kind == kind)
         row = rows[-1] if kind == "inside" else rows[0]
-        label(ax, text, problem.X[row], COLOUR[problem.y[row]])
+        on_line = kind.startswith("on_")
+        look = {"color": COLOUR[problem.y[row]], "va": "bottom" if on_line else "center"}
+        write_along(ax, best.w, problem.X[row], text, (10, 3 * on_line), linespacing=1.3, **look)
     worst = best.xi.argmax()
-    middle = problem.X[worst] + 0.7 * problem.y[worst] * best.xi[worst] * np.asarray(best.w) / best.norm_w**2
-    label(ax, r"$\xi / \|w\|$", middle)
+    middle = problem.X[worst] + 0.72 * problem.y[worst] * best.xi[worst] * np.asarray(best.w) / best.norm_w**2
+    write_along(ax, best.w, middle, say("length ", "长度 ") + r"$\xi / \|w\|$", (4, 0), va="center")
     handles, texts = ax.get_legend_handles_labels()
     figure.legend(handles[2:5], texts[2:5], loc="outside lower center", ncols=3)
     return figure
@@ -60,14 +62,16 @@ def losses() -> Figure:
     """The hinge is the convex stand-in for the 0/1 loss that is exactly zero beyond the margin.
 
     The exponential and logistic losses never reach zero, so every point pulls on their boundaries. On the
-    right, each convex loss is minimised with the same data, penalty ‖w‖²/2 and C = 1.
+    right, each convex loss is minimised with the penalty ‖w‖²/2 and C = 1, and the steepest one is pulled
+    furthest by the outlier.
     """
     from .relatives import smooth_fit
 
-    problem = blobs(1.0)
+    problem = labelled(POSITIVE, [*NEGATIVE, (7.0, 4.9)], 1.0)
     best = solve(problem)
-    figure, (left, right) = panels(0.48, 2)
-    marks.classes(marks.frame(right, *VIEW), problem.X, problem.y, 0.8)
+    figure, (left, right) = panels(0.44, 2)
+    marks.classes(marks.frame(right, (-0.4, -0.5), (7.8, 5.9)), problem.X, problem.y, 0.8)
+    label(right, say("outlier", "离群点"), problem.X[-1])
     m = np.linspace(-2, 3, 101)
     left.plot([-2, 0, 0, 3], [1, 1, 0, 0], color=GREY, linewidth=pen(0.8), label="0/1")
     entries = [
@@ -81,7 +85,7 @@ def losses() -> Figure:
     left.set(xlim=(-2, 3), ylim=(-0.1, 3.2), yticks=range(4), xticks=range(-2, 4), ylabel=say("loss", "损失"))
     left.set_xlabel(say("margin ", "函数间隔 ") + "$m = y f(x)$")
     left.legend(loc="upper right", borderaxespad=0)
-    right.set_title(say("The boundary under each", "各损失下的分类边界"))
+    right.set_title(say("Their boundaries, with an outlier", "有离群点时各自的分类边界"))
     return figure
 
 

@@ -1,5 +1,7 @@
 """What C and gamma do."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -22,19 +24,21 @@ def mark_panels(ax: Axes, values: tuple[float, ...]) -> None:
 def c_sweep() -> Figure:
     """A larger C narrows the band and leaves fewer support vectors.
 
-    The width never grows with C, but the number of training errors can. Each path on the left is one
-    point's α / C, which falls from 1 as the point leaves the band.
+    The width never grows with C, but the number of training errors need not fall. Each path on the left is
+    one point's α / C, which falls from 1 as the point leaves the band. Support vectors are filled.
     """
-    shown = (0.01, 1.0, 100.0)
+    shown = (0.03, 0.3, 30.0)
     figure = canvas(0.62)
-    axes = np.concatenate([row.subplots(1, 3) for row in figure.subfigures(2, height_ratios=[1, 1.1])])
+    rows: Any = figure.subfigures(2, height_ratios=[1, 1.1])
+    axes = np.concatenate([row.subplots(1, 3) for row in rows])
     for ax, C in zip(axes, shown, strict=False):
         sketch(marks.frame(ax, *VIEW), solve(blobs(C)))
         ax.set_title(f"$C = {number(C)}$")
-    path = [solve(blobs(C)) for C in np.logspace(-2.25, 2.25, 55)]
+    path = [solve(blobs(C)) for C in np.logspace(-1.8, 1.8, 55)]
     for ax, show in zip(axes[3:], ("alpha", "width", "errors"), strict=True):
         mark_panels(charts.sweep(ax, path, show=show), shown)
         ax.set(title=ax.get_ylabel(), ylabel="")
+    axes[3].set_yticks([0, 1])
     return figure
 
 

@@ -15,7 +15,7 @@ from ..problem import Problem
 from ..solution import Solution
 from ..solvers.textbook import Step
 from . import marks
-from .look import BLUE, COLOUR, DASHED, GREEN, GREY, INK, ORANGE, PALE, PURPLE, pen, say
+from .look import BLUE, COLOUR, DASHED, GREEN, GREY, INK, ORANGE, PALE, PURPLE, Options, pen, say
 from .plane import level
 
 MOST_GRAM_ROWS = 3_000
@@ -37,12 +37,12 @@ def margins(ax: Axes, solution: Solution) -> Axes:
         ax.set(xlabel=say("margin ", "函数间隔 ") + "$m_i = y_i f(x_i)$", ylabel=r"$\alpha_i$")
     room = 0.08 * np.ptp(x) + 0.3 * (edge or abs(x).max() or 1)
     left, right = min(x.min(), -edge if problem.regression else edge) - room, max(x.max(), edge) + room
-    for bound in np.unique(solution.bounds[solution.bounds > 0])[[0, -1]]:
+    for bound in sorted({problem.bounds[problem.bounds > 0].min(), problem.bounds.max()}):
         if problem.regression:
             corners = [(left, -bound), (-edge, -bound), (-edge, 0), (edge, 0), (edge, bound), (right, bound)]
         elif problem.loss == "squared_hinge":  # alpha_i = 2 C_i xi_i
-            corners = [(left, 2 * problem.bounds.max() * (1 - left)), (1, 0), (right, 0)]
-        elif bound > 20 * y.max():  # the upper tread is out of sight
+            corners = [(left, 2 * bound * (1 - left)), (1, 0), (right, 0)]
+        elif bound > 20 * y.max() > 0:  # the upper tread is out of sight
             corners = [(edge, 1.15 * y.max()), (edge, 0), (right, 0)]
         else:
             corners = [(left, bound), (edge, bound), (edge, 0), (right, 0)]
@@ -96,13 +96,15 @@ def convergence(ax: Axes, problem: Problem, steps: Sequence[Step]) -> Axes:
     """The relative duality gap (P - W) / P and the KKT violation after each step of `textbook_smo`."""
     primal, dual = objectives(problem, steps)
     count = np.arange(1, len(steps) + 1)
-    look: dict[str, Any] = {"marker": "." if len(steps) < 30 else "None"}
+    look: Options = {"marker": "." if len(steps) < 30 else "None"}
     # A logarithmic axis has no zero, so what is below rounding error is drawn at it.
-    gap, violation = np.maximum([1 - dual / primal, [float(step.violation) for step in steps]], EPS)
+    gap = np.maximum(1 - dual / primal, EPS)
+    violation = np.maximum([float(step.violation) for step in steps], EPS)
     ax.semilogy(count, gap, color=GREEN, label=say("duality gap", "对偶间隙"), gid="gap", **look)
     text = say("KKT violation", "KKT 违反量")
     ax.semilogy(count, violation, color=PURPLE, linestyle=(0, (2, 1)), label=text, gid="violation", **look)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=ROUND))
+    ax.yaxis.set_minor_locator(NullLocator())
     ax.set_xlabel(say("SMO step", "SMO 步数"))
     return ax
 
@@ -139,7 +141,7 @@ def sweep(ax: Axes, solutions: Sequence[Solution], *, over: str = "C", show: str
         for line, sign in zip(lines, solutions[0].problem.y, strict=True):
             line.set(color=COLOUR[sign], linewidth=pen(0.55), linestyle="-" if sign > 0 else DASHED)
     else:
-        ax.set_ylim(0, 1.1 * ax.dataLim.ymax or 1)
+        ax.set_ylim(*np.multiply([-0.05, 1.1], ax.dataLim.ymax or 1))
         ax.yaxis.set_major_locator(MaxNLocator(4, integer=counted, steps=ROUND))
     ax.xaxis.set_minor_locator(NullLocator())
     ax.set(xlabel="$C$" if by_C else r"$\gamma$", ylabel=say(*titles))

@@ -1,6 +1,7 @@
 """Figures as files: cropped, with real fonts, and with no date or random name in them."""
 
 import io
+import logging
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -38,6 +39,10 @@ def save(figure: Figure, path: StrPath) -> None:
 def render(frames: Sequence[Figure], form: str) -> list[bytes]:
     """The file of each frame. They share one crop, so that nothing jumps from one to the next."""
     with matplotlib.rc_context(SETTINGS), ExitStack() as stack:
+        # The Computer Modern files have no valid date, which fontTools would report for each PDF.
+        dates = logging.getLogger("fontTools.ttLib.tables._h_e_a_d")
+        stack.callback(dates.setLevel, dates.level)
+        dates.setLevel(logging.ERROR)
         for figure in frames:
             stack.enter_context(all_letters(figure))
             if engine := figure.get_layout_engine():  # lay out once, so that the crop stays true
@@ -60,7 +65,7 @@ def compact(svg: bytes) -> bytes:
     def shorten(outline: re.Match[bytes]) -> bytes:
         return b" ".join(re.sub(rb"(\.\d\d)\d+", rb"\1", outline[0]).split())
 
-    return re.sub(rb"\n +", b"\n", re.sub(rb'<path (id="\w+" )?d="[^"]*"', shorten, svg))
+    return re.sub(rb"\n +", b"\n", re.sub(rb'<path (id="[^"]*" )?d="[^"]*"', shorten, svg))
 
 
 class Pgf(RendererPgf):
@@ -79,7 +84,8 @@ def pgf(figure: Figure, crop: Bbox) -> bytes:
     file = io.StringIO()
     corners = "".join(rf"{{\pgfqpoint{{{x:f}in}}{{{y:f}in}}}}" for x, y in crop.get_points())
     file.write("%% Needs \\usepackage{pgf}. The text takes the document's fonts.\n")
-    file.write("\\begingroup\\makeatletter\\def\\mathdefault#1{#1}%\n\\begin{pgfpicture}%\n")
+    file.write("\\begingroup\\makeatletter\\def\\mathdefault#1{#1}%\n")
+    file.write("\\providecommand\\dfrac[2]{{\\displaystyle\\frac{#1}{#2}}}%\n\\begin{pgfpicture}%\n")
     file.write(f"\\pgfpathrectanglecorners{corners}\\pgfusepath{{use as bounding box}}%\n")
     figure.draw(Pgf(figure, file))
     file.write("\\end{pgfpicture}%\n\\endgroup%\n")

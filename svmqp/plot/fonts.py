@@ -6,6 +6,7 @@ font that is put together from the outlines that they need.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from typing import Any
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from matplotlib import cbook
+from matplotlib import cbook, get_cachedir
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import FT2Font, LoadFlags
@@ -32,16 +33,19 @@ MISPLACED = set('"<>\\_{|}^~`')  # TeX's fonts hold other signs at these places
 EM = 1000
 
 
-def chinese_font(*, sans: bool = False) -> str:
-    """The name of an installed font with Chinese characters."""
+def chinese_fonts(*, sans: bool = False) -> list[str]:
+    """The names of the installed fonts that are made for Chinese, best match first."""
     installed = {font.name for font in fontManager.ttflist}
-    for name in [*(SANS + SERIF if sans else SERIF + SANS), *OTHERS]:
-        if name in installed:
-            return name
-    raise InputError(
-        "Chinese labels need a CJK font, and Matplotlib knows of none. Install one, such as Noto CJK "
-        "(on Debian: apt install fonts-noto-cjk), then delete fontlist-*.json in matplotlib.get_cachedir()."
-    )
+    return [name for name in [*(SANS + SERIF if sans else SERIF + SANS), *OTHERS] if name in installed]
+
+
+def require_chinese() -> None:
+    """Refuse to draw Chinese as empty boxes."""
+    if not chinese_fonts():
+        raise InputError(
+            "Chinese labels need a CJK font, and Matplotlib knows of none. Install one, such as Noto CJK (on "
+            f"Debian: apt install fonts-noto-cjk), then delete the file fontlist-*.json in {get_cachedir()}."
+        )
 
 
 def has(font: FT2Font, letter: str) -> bool:
@@ -54,15 +58,17 @@ def lenders(own: FT2Font) -> Iterator[FT2Font]:
     """The fonts in which a letter is sought, best match first."""
     sans = "Sans" in own.family_name or own.family_name == "cmss10"
     yield own
-    for name in ["DejaVu Sans"] if sans else ["STIXGeneral", "DejaVu Sans"]:
+    rest = sorted({font.name for font in fontManager.ttflist if not font.name.startswith("Last Resort")})
+    for name in [*["STIXGeneral"] * (not sans), "DejaVu Sans", *chinese_fonts(sans=sans), *rest]:
         yield get_font(findfont(FontProperties(family=[name])))
-    yield get_font(findfont(FontProperties(family=[chinese_font(sans=sans)])))
 
 
 def glyph(own: FT2Font, letter: str) -> tuple[Any, int]:
     """A letter's TrueType outline and its width. One that no font has is drawn as a question mark."""
     font = next((font for font in lenders(own) if has(font, letter)), None)
     if font is None:
+        if unicodedata.name(letter, "").startswith("CJK"):
+            require_chinese()
         return glyph(own, "?")
     font.set_size(EM, 72)
     width = font.load_char(ord(letter), flags=LoadFlags.NO_HINTING).linearHoriAdvance / 2**16
@@ -98,6 +104,9 @@ def assemble(own: FT2Font, letters: set[str], path: Path) -> None:
 @contextmanager
 def all_letters(figure: Figure) -> Iterator[None]:
     """Within the block, each text of the figure has a font with all its letters."""
+    for ax in figure.axes:
+        if ax.xaxis.label.get_fontfamily() == ["cmss10"]:  # Matplotlib supplies a minus sign to cmr10 alone
+            ax.tick_params(which="both", labelfontfamily="cmr10")
     lacking = defaultdict(list)
     for text in figure.findobj(Text):
         words, font = text.get_text(), findfont(text.get_fontproperties())

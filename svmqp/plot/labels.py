@@ -21,6 +21,7 @@ NEAR = 11  # a label further away gets a leader
 SPACING = 2.0  # of the samples that stand for a line or a text
 LINE_PRICE, MARK_PRICE, TEXT_PRICE, OUTSIDE_PRICE = 6, 300, 60, 200
 LEADER_SHARE = 0.5
+MOST_PIECES, MOST_SAMPLES = 200, 2000  # of a collection of lines, and of a line
 
 
 class Label(Annotation):
@@ -72,7 +73,7 @@ class Label(Annotation):
         for line in ax.lines:
             points = line.get_transform().transform(line.get_xydata()) / scale
             if line.get_marker() != "None":
-                yield points, line.get_markersize() / 2 + 1.5, MARK_PRICE
+                yield np.unique(points.round(), axis=0), line.get_markersize() / 2 + 1.5, MARK_PRICE
             if line.get_linestyle() != "None":
                 yield along(points), 1.5, LINE_PRICE * line.get_linewidth()
         for curves in ax.collections:
@@ -80,7 +81,9 @@ class Label(Annotation):
                 for piece in (piece for level in curves.allsegs for piece in level):
                     yield traced(piece), 1.5, LINE_PRICE * np.max(curves.get_linewidth())
             elif isinstance(curves, LineCollection):
-                yield np.concatenate([traced(piece) for piece in curves.get_segments()]), 1.5, LINE_PRICE
+                pieces = curves.get_segments()
+                for piece in pieces[:: 1 + len(pieces) // MOST_PIECES]:
+                    yield traced(piece), 1.5, LINE_PRICE
         for patch in ax.patches:
             if isinstance(patch, FancyArrowPatch):
                 yield traced(np.asarray(patch.get_path().vertices)[[0, 2]]), 2, LINE_PRICE
@@ -98,7 +101,7 @@ def along(points: Array) -> Array:
     if len(points) < 2:
         return points
     run = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
-    stops = np.linspace(0, run[-1], min(int(run[-1] / SPACING) + 2, 2000))
+    stops = np.linspace(0, run[-1], min(int(run[-1] / SPACING) + 2, MOST_SAMPLES))
     return np.c_[np.interp(stops, run, points[:, 0]), np.interp(stops, run, points[:, 1])]
 
 

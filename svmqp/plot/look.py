@@ -11,15 +11,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..inputs import check_choice
-from .fonts import chinese_font
+from .fonts import require_chinese
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#00805e", "#b0508a"
-INK, GREY, PALE = "#1a1a1a", "#808080", "#e4e4e4"
+INK, SLATE, GREY, PALE = "#1a1a1a", "#555555", "#808080", "#e4e4e4"
 COLOUR = {1: BLUE, -1: ORANGE}
 TINT = {1: "#e1eef7", -1: "#fcebdd"}
 SHAPE = {1: "o", -1: "s"}
 DASHED = (0, (4, 2.5))
+
+Options = dict[str, Any]  # keyword arguments for Matplotlib
 
 LANGUAGES = ("en", "zh")
 LONGEST_NAME = 48
@@ -29,7 +31,7 @@ COMMON = {
     "axes.formatter.use_mathtext": True,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": "#555555",
+    "axes.edgecolor": SLATE,
     "axes.linewidth": 0.6,
     "axes.titlesize": "medium",
     "legend.frameon": False,
@@ -68,7 +70,7 @@ def style(name: str = "print", *, lang: str = "en") -> Iterator[None]:
     """
     settings = COMMON | STYLES[check_choice("style", name, tuple(STYLES))]
     if check_choice("lang", lang, LANGUAGES) == "zh":
-        chinese_font()
+        require_chinese()
     token = language.set(lang)
     try:
         with matplotlib.style.context(["default", settings]):

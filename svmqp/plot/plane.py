@@ -15,7 +15,7 @@ from ..problem import Problem
 from ..solution import Solution
 from . import marks
 from .labels import label
-from .look import COLOUR, DASHED, GREY, INK, PALE, PURPLE, number, pen, say, verbatim
+from .look import COLOUR, DASHED, GREY, INK, PALE, PURPLE, Options, number, pen, say, verbatim
 
 MOST_UNEQUAL = 12  # the ratio of the features' ranges beyond which one scale would leave only a sliver
 MOST_LABELS = 8  # multipliers are written out for up to this many support vectors
@@ -49,12 +49,13 @@ def solution(
     """
     problem, points = solution.problem, positions(solution.problem)
     planar = problem.X.shape[1] == 2
-    to_scale = fit_view(ax, points, solution) if planar else fit_graph(ax, points)
+    to_scale = fit_view(ax, points, solution) if planar else fit_graph(ax, points, solution)
     (plane if planar else graph)(ax, solution)
-    names = [verbatim(name) for name in names or problem.feature_names or ()]
+    given = [verbatim(name) for name in names or problem.feature_names or ()]
     defaults = ["$x_1$", "$x_2$"] if planar else ["$x$", "$y$" if problem.regression else "$f(x)$"]
-    for set_title, name in zip((ax.set_xlabel, ax.set_ylabel), names + defaults[len(names) :], strict=False):
-        set_title(name, usetex=False)
+    titles = given + defaults[len(given) :]
+    ax.set_xlabel(titles[0], usetex=False)
+    ax.set_ylabel(titles[1], usetex=False)
 
     if constant(solution):
         ax.plot([], [], " ", label=f"$w = 0$, $f(x) = {number(solution.b)}$")
@@ -80,22 +81,35 @@ def level(solution: Solution) -> float:
     return {"svc": 1.0, "nu_svc": solution.rho}.get(solution.problem.model) or 0.0
 
 
+def feet(solution: Solution) -> Array:
+    """Where each row's slack ends, x_i + y_i xi_i w / |w|^2. With a kernel or w = 0 that is nowhere else."""
+    problem, X = solution.problem, positions(solution.problem)
+    if solution.w is None or problem.classes is None or constant(solution):
+        return X
+    return X + np.outer(problem.y * solution.xi, solution.w) / solution.norm_w**2
+
+
 def fit_view(ax: Axes, points: Array, solution: Solution) -> bool:
     """Frame the data, on one scale if their ranges allow it, and say whether they do."""
+    with_slacks = np.r_[points, feet(solution)]
+    if (np.ptp(with_slacks, axis=0) <= 3 * np.ptp(points, axis=0)).all():  # a tiny w would leave only specks
+        points = with_slacks
     middle, spans = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0)
     to_scale = bool(spans.max() <= MOST_UNEQUAL * spans.min() or spans.min() == 0)
     half = 0.6 * spans
     if to_scale:
-        room = 0.35 if solution.problem.n <= MOST_LABELS else 0.08
+        room = 0.25 if solution.problem.n <= MOST_LABELS else 0.08
         half = np.maximum(spans, 0.55 * spans.max()) / 2 + (room * spans.max() or 1)
     marks.frame(ax, middle - half, middle + half, ticks=True).set_aspect("equal" if to_scale else "auto")
     return to_scale
 
 
-def fit_graph(ax: Axes, points: Array) -> bool:
+def fit_graph(ax: Axes, points: Array, solution: Solution) -> bool:
     """Frame one feature and its labels or targets, which have no scale in common."""
+    if solution.problem.model != "svc":
+        points = np.r_[points, np.c_[points[:, 0], solution.report.decision_values]]
     spans = np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 2)
-    room = spans * [0.15, 0.15 if len(set(points[:, 1])) > 2 else 0.6]
+    room = spans * [0.15, 0.5 if solution.problem.model == "svc" else 0.15]
     marks.frame(ax, points.min(axis=0) - room, points.max(axis=0) + room, ticks=True).set_aspect("auto")
     return False
 
@@ -105,9 +119,10 @@ def plane(ax: Axes, solution: Solution, size: float = 1.0) -> None:
     problem, X = solution.problem, positions(solution.problem)
     marks.rows(ax, X, solution, size)
     if constant(solution):
+        other_intercepts(ax, solution)
         return
     surface = marks.grid(ax, solution.decision_function, 2 if problem.linear else marks.FINE)
-    marks.band(ax, surface, level(solution))
+    marks.band(ax, surface, level(solution), on_top=problem.n > marks.CROWD)
     ax.plot([], [], color=INK, label="$f(x) = 0$")
     if level(solution):
         text = r"$f(x) = \pm 1$" if problem.model == "svc" else r"$f(x) = \pm\rho$"
@@ -116,8 +131,7 @@ def plane(ax: Axes, solution: Solution, size: float = 1.0) -> None:
         levels = np.clip([-shifts[1], -shifts[0]], surface[2].min() - 1, surface[2].max() + 1)
         ax.contourf(*surface, levels=levels, colors=[PALE], zorder=1).set_gid("intercepts")
     if solution.w is not None and problem.classes is not None:
-        ends = X + np.outer(problem.y * solution.xi, solution.w) / solution.norm_w**2
-        slacks(ax, solution, X, ends, r"$\xi_i / \|w\|$")
+        slacks(ax, solution, X, feet(solution), r"$\xi_i / \|w\|$")
 
 
 def graph(ax: Axes, solution: Solution) -> None:
@@ -132,7 +146,7 @@ def graph(ax: Axes, solution: Solution) -> None:
         ax.fill_between(x, low, high, color=PALE, linewidth=0, zorder=1, gid="intercepts")
 
     reached = solution.report.decision_values
-    dashes: dict[str, Any] = {"linestyle": DASHED, "linewidth": pen(0.65), "gid": "margin"}
+    dashes: Options = {"linestyle": DASHED, "linewidth": pen(0.65), "gid": "margin"}
     if solution.epsilon is not None:
         ax.plot(x, f + solution.epsilon, color=GREY, label=r"$f(x) \pm \epsilon$", **dashes)
         ax.plot(x, f - solution.epsilon, color=GREY, **dashes)
@@ -170,19 +184,20 @@ def slacks(ax: Axes, solution: Solution, starts: Array, ends: Array, name: str) 
 
 def measures(ax: Axes, solution: Solution) -> None:
     """The width 2/|w| and the direction of w, where the boundary is furthest from the data."""
-    X, view = positions(solution.problem), ax.viewLim
-    normal, centre = np.asarray(solution.w) / solution.norm_w, view.get_points().mean(axis=0)
+    X, view = positions(solution.problem), ax.viewLim.get_points()
+    normal, centre = np.asarray(solution.w) / solution.norm_w, view.mean(axis=0)
+    size = view[1] - view[0]
     foot = centre - normal * solution.decision_function([centre]) / solution.norm_w
-    places = foot + np.outer(np.linspace(-0.7, 0.7, 141) * view.size.max(), [-normal[1], normal[0]])
-    reach, length = level(solution) / solution.norm_w, 0.17 * view.size.min()
+    places = foot + np.outer(np.linspace(-0.7, 0.7, 141) * size.max(), [-normal[1], normal[0]])
+    reach, length = level(solution) / solution.norm_w, 0.17 * size.min()
     width = "2" if solution.problem.model == "svc" else r"2\rho"
     length = min(length, 0.8 * reach) if reach > 0.8 * length else length
 
     for gid, back, forth in (("width", -reach, reach), ("w", 0, length)):
         spans = places[:, None] + np.linspace(back, forth, 5)[:, None] * normal
-        inside = (view.size / 2 - abs(spans - centre)).min(axis=(1, 2))
+        inside = (size / 2 - abs(spans - centre)).min(axis=(1, 2))
         room = np.minimum(KDTree(X).query(spans)[0].min(axis=1), 0.7 * inside)
-        if room.max() <= 0 or forth - back < 0.05 * view.size.min():
+        if room.max() <= 0 or forth - back < 0.05 * size.min():
             continue  # the band is wider than the view, or narrower than two arrowheads
         span = spans[room.argmax()]
         marks.arrow(ax, span[0], span[-1], "-|>" if gid == "w" else "<|-|>", gid=gid)

@@ -13,7 +13,7 @@ from ..problem import Problem
 from ..solvers.textbook import Step
 from . import marks
 from .labels import label
-from .look import GREEN, GREY, PURPLE, number, say
+from .look import GREEN, GREY, PURPLE, Options, number, say
 
 ROOM = 0.25  # around the box, as a share of its side
 
@@ -35,14 +35,16 @@ def box(ax: Axes, sides: Any, start: Any, sign: float, ends: Any, rows: Any = (0
     marks.stroke(ax, [(0, 0), (width, 0), (width, height), (0, height), (0, 0)], 0.6, color=GREY, gid="box")
     marks.stroke(ax, on_line(start, sign, np.minimum(ends, height)), 1.8, color=GREEN, gid="feasible")
 
-    below: dict[str, Any] = {"xytext": (0, -5), "ha": "center", "va": "top"}
-    beside: dict[str, Any] = {"xytext": (-5, 0), "ha": "right", "va": "center"}
+    below: Options = {"ha": "center", "va": "top", "textcoords": "offset points"}
+    beside = below | {"ha": "right", "va": "center"}
+    ax.annotate("$0$", (0, 0), (-4, -4), ha="right", va="top", textcoords="offset points")
     for way, side, far, row, place in zip(np.eye(2), sides, reach, rows, (below, beside), strict=True):
-        texts = {0: "$0$", far / 2: rf"$\alpha_{{{row + 1}}}$"}
+        outward: Any = -way[::-1]
+        ax.annotate(rf"$\alpha_{{{row + 1}}}$", far / 2 * way, 14 * outward, **place)
         if np.isfinite(side):
-            texts[side] = "$C$" if sides[0] == sides[1] else f"$C_{{{row + 1}}}$"
-        for position, text in texts.items():
-            ax.annotate(text, tuple(position * way), textcoords="offset points", **place)
+            ax.annotate(
+                "$C$" if sides[0] == sides[1] else f"$C_{{{row + 1}}}$", side * way, 5 * outward, **place
+            )
 
 
 def smo_step(ax: Axes, problem: Problem, steps: Sequence[Step], index: int) -> Axes:
