@@ -24,7 +24,7 @@ HOMES = {
 MODULES = ["plot", "testing"]
 
 __version__ = "0.1.0"
-__all__ = [*MODULES, *(name for names in HOMES.values() for name in names)]  # noqa: PLE0604
+__all__ = [*MODULES, *(name for names in HOMES.values() for name in names)]
 
 
 def __getattr__(name: str) -> Any:

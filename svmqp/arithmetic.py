@@ -4,7 +4,7 @@ Every product comes with its error: an estimate in floating point, and a proved 
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,8 +19,8 @@ class Floats:
     """float64."""
 
     name = "float64"
-    dtype = np.dtype(float)
-    eps = np.finfo(float).eps
+    dtype: ClassVar[Any] = float
+    eps: ClassVar[Any] = np.finfo(float).eps
 
     def number(self, values: Any) -> Any:
         """A number or an array, in this arithmetic."""
@@ -51,8 +51,8 @@ class Extended(Floats):
     """The machine's long double. It is slow, so kernel sums use it only on `rows`."""
 
     name = "long double"
-    dtype = np.dtype(np.longdouble)
-    eps = np.finfo(np.longdouble).eps  # type: ignore[assignment]
+    dtype = np.longdouble
+    eps = np.finfo(np.longdouble).eps
     rows: Array
 
     def kernel_sum(self, problem: Problem, beta: Array, X: Matrix = None) -> tuple[Array, Array]:
@@ -98,7 +98,7 @@ def support(beta: Array) -> Array:
     return np.flatnonzero((beta != 0).reshape(len(beta), -1).any(axis=1))
 
 
-def rational_seconds(problem: Problem, support_vectors: int) -> float:
+def rational_seconds(problem: Problem, support_vectors: Any) -> float:
     """Roughly how long one evaluation of f at every row takes in rationals."""
     features = problem.X.shape[1] if problem.X.ndim == 2 and not problem.kernel.tabulated else 0
     if problem.n * features > rational.MOST_CELLS:

@@ -23,9 +23,9 @@ def check_number(name: str, value: Any, wanted: str, accept: Callable[[float], A
 
 
 def check_whole(name: str, value: Any, *, least: int) -> int:
-    """`value` as an int from `least` to 1000."""
-    wanted = f"a whole number from {least} to 1000"
-    return int(check_number(name, value, wanted, lambda v: least <= v <= 1000 and v == int(v)))
+    """`value` as an int from `least` to 100."""
+    wanted = f"a whole number from {least} to 100"
+    return int(check_number(name, value, wanted, lambda v: least <= v <= 100 and v == int(v)))
 
 
 def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> str:

@@ -30,7 +30,8 @@ class Problem:
 
     X is an array, a sparse matrix or a data frame. The greater of the two labels becomes +1.
     C_i is C times `sample_weight[i]`, and C = inf is the hard margin. For "svc", `loss="squared_hinge"`
-    charges C_i xi_i^2, and the intercept may be "absent" (b = 0) or "penalised" by (b / intercept_scaling)^2/2.
+    charges C_i xi_i^2, and the intercept may be "absent" (b = 0) or "penalised", which adds
+    (b / intercept_scaling)^2/2.
 
     >>> Problem([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"], C=float("inf")).y
     array([ 1.,  1., -1.])
@@ -76,7 +77,7 @@ class Problem:
             y=targets,
             classes=classes,
             C=np.inf
-            if isinstance(C, float) and C == np.inf
+            if isinstance(C, float) and np.inf == C
             else inputs.check_number("C", C, "positive, or inf", positive[1]),
             kernel=kernel.resolved(data),
             sample_weight=read_weights(sample_weight, data.shape[0]),
@@ -101,6 +102,11 @@ class Problem:
         return len(self.y)
 
     @property
+    def multipliers(self) -> int:
+        """The length of alpha: n, or 2n for regression."""
+        return self.n * (2 if self.regression else 1)
+
+    @property
     def bounds(self) -> Array:
         """C_i = C s_i, which is 0 for a row of weight 0 even when C = inf."""
         return np.multiply(self.C, self.sample_weight, out=np.zeros(self.n), where=self.sample_weight > 0)
@@ -108,7 +114,7 @@ class Problem:
     @property
     def hard(self) -> bool:
         """Whether this is the hard margin, C = inf."""
-        return self.C == np.inf
+        return np.inf == self.C
 
     @property
     def linear(self) -> bool:
@@ -228,5 +234,6 @@ def check_consistent(problem: Problem) -> None:
         raise InputError(f"every row of class {empty} has weight zero, which leaves only one class")
     if problem.model == "nu_svc" and problem.nu > (most := 2 * min(totals) / sum(totals)):
         raise InputError(
-            f"nu = {problem.nu:g} is infeasible: it must be in (0, {most:.6g}], twice the smaller class's share"
+            f"nu = {problem.nu:g} is infeasible: it must be in (0, {most:.6g}],"
+            " twice the smaller class's share of the rows"
         )

@@ -111,7 +111,7 @@ class PreciseMatrix:
                 case _:
                     return A[:, columns]
 
-    def settle(self, values: Array) -> tuple[Array, Array]:
+    def settle(self, values: Array) -> tuple[Any, ...]:
         """Entries or their sums as rationals, with bounds on their errors."""
         if self.exact:
             return values, np.zeros(values.shape, object)

@@ -22,7 +22,7 @@ def blas() -> Any:
 
 
 class Cores:
-    """The BLAS limit belongs to the whole process, so the first thread in sets it and the last one out lifts it."""
+    """The BLAS limit is the whole process's, so the first thread in sets it and the last out lifts it."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()

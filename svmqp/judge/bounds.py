@@ -23,7 +23,7 @@ MOST_SECONDS = 300
 
 @dataclass(frozen=True, repr=False)
 class Certificate:
-    """lower <= optimum <= upper. The optimal w is within `radius` = sqrt(2 (upper - lower)) of the candidate's."""
+    """lower <= optimum <= upper, so the optimal w is within sqrt(2 (upper - lower)) of the candidate's."""
 
     lower: Fraction
     upper: Fraction | float  # inf where no rescaling of (w, b) meets a hard margin
@@ -32,7 +32,7 @@ class Certificate:
     @property
     def width(self) -> float:
         """(upper - lower) / max(|lower|, |upper|)."""
-        if self.upper == math.inf:
+        if isinstance(self.upper, float):
             return math.inf
         return float((self.upper - self.lower) / (max(abs(self.lower), abs(self.upper)) or 1))
 
@@ -52,10 +52,10 @@ def certify(problem: Problem, alpha: Any = None, b: Any = None, w: Any = None) -
     elif alpha is None and w is None:
         raise InputError("certify needs a Solution, alpha or w")
     else:
-        alpha = np.zeros(problem.n * (1 + problem.regression)) if alpha is None else alpha
+        alpha = np.zeros(problem.multipliers) if alpha is None else alpha
         answer = Answer(exactly("alpha", alpha), exactly("b", b), exactly("w", w))
     check_shapes(problem, answer)
-    if (seconds := rational_seconds(problem, np.count_nonzero(answer.alpha))) > MOST_SECONDS:
+    if (seconds := rational_seconds(problem, (answer.alpha != 0).sum())) > MOST_SECONDS:
         raise TooLargeError(f"a proof would take about {seconds:.0f} s here; the limit is {MOST_SECONDS} s")
     prove_mercer(problem)
 

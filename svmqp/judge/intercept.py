@@ -17,7 +17,7 @@ def quantile(knots: Array, cost: Array, depth: Any, eps: Any) -> Interval:
     order = order[np.argsort(knots[order])]
     slopes = np.cumsum(cost[order]) - depth
     flat = len(order) * eps * cost.sum()  # the rounding of the running sum
-    first, last = np.count_nonzero(slopes < -flat), np.count_nonzero(slopes <= flat)
+    first, last = (slopes < -flat).sum(), (slopes <= flat).sum()
     low = knots[order[min(first, len(order) - 1)]] if depth > flat else None
     return low, knots[order[last]] if last < len(order) else None
 
@@ -48,7 +48,7 @@ def best_intercept(problem: Problem, statement: Statement, g: Array, alpha: Arra
     """The b that goes with w, for an answer that has none."""
     sign, active = statement.sign, (alpha > 0) & (statement.cost > 0)
     if problem.loss == "hinge":
-        return middle(tuple(map(middle, best_intercepts(problem, statement, g, eps))))  # type: ignore[arg-type]
+        return middle(tuple(map(middle, best_intercepts(problem, statement, g, eps))))
     if not active.any():
         return 0 * g[0]
     margins = 1 - alpha[active] / (2 * statement.cost[active])  # since alpha_i = 2 C_i xi_i

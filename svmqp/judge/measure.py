@@ -28,7 +28,7 @@ class Value:
     """A number, and how far from it the true one may be."""
 
     value: Any
-    error: Any
+    error: Any = 0
 
     def __add__(self, other: "Value") -> "Value":
         return Value(self.value + other.value, self.error + other.error)
@@ -59,8 +59,11 @@ class Weights:
     vanishes: bool = False  # v is zero, as far as this arithmetic can tell
 
 
-def dot(a: Array, a_error: Any, b: Array, b_error: Any, eps: Any) -> Value:
-    return Value(a @ b, (abs(a) * (b_error + eps * abs(b)) + a_error * (abs(b) + b_error)).sum())
+def dot(a: Value, b: Value, eps: Any) -> Value:
+    size = abs(b.value)
+    return Value(
+        a.value @ b.value, (abs(a.value) * (b.error + eps * size) + a.error * (size + b.error)).sum()
+    )
 
 
 def explicit_weights(problem: Problem, answer: Answer, feasible: Array, arithmetic: Arithmetic) -> Weights:
@@ -74,10 +77,14 @@ def explicit_weights(problem: Problem, answer: Answer, feasible: Array, arithmet
     g, noise = arithmetic.dot(X, w)
     if w_error.any():
         noise = noise + abs(X) @ w_error
-    pairs = {"w": (w, w_error), "d": (w - v, w_error + v_error), "v": (v, v_error)}
-    products = [dot(*pairs[first], *pairs[second], eps) for first, second in ("ww", "wd", "dd", "vv")]
     vanishes = (abs(v) <= v_error / np.sqrt(eps)).all() if eps else not v.any()
-    return Weights(g, noise, *products, w=w, vanishes=vanishes)  # type: ignore[misc]
+    return Weights(g, noise, *products(Value(w, w_error), Value(v, v_error), eps), w=w, vanishes=vanishes)
+
+
+def products(w: Value, v: Value, eps: Any) -> tuple[Value, Value, Value, Value]:
+    """<w, w>, <w, d>, <d, d> and <v, v>."""
+    d = w + v * -1
+    return dot(w, w, eps), dot(w, d, eps), dot(d, d, eps), dot(v, v, eps)
 
 
 def implicit_weights(problem: Problem, answer: Answer, feasible: Array, arithmetic: Arithmetic) -> Weights:
@@ -85,18 +92,19 @@ def implicit_weights(problem: Problem, answer: Answer, feasible: Array, arithmet
     beta = arithmetic.number(problem.coefficients(answer.alpha) if answer.beta is None else answer.beta)
     delta, eps = beta - problem.coefficients(feasible), arithmetic.eps
     if delta.any():
-        (g, h), (noise, h_noise) = (a.T for a in arithmetic.kernel_sum(problem, np.c_[beta, delta]))
+        values, errors = arithmetic.kernel_sum(problem, np.c_[beta, delta])
+        g, h = Value(values[:, 0], errors[:, 0]), Value(values[:, 1], errors[:, 1])
     else:
-        (g, noise), h, h_noise = arithmetic.kernel_sum(problem, beta), delta, delta
-    ww, wd, dd = dot(beta, 0, g, noise, eps), dot(delta, 0, g, noise, eps), dot(delta, 0, h, h_noise, eps)
+        g, h = Value(*arithmetic.kernel_sum(problem, beta)), Value(delta)
+    ww, wd, dd = dot(Value(beta), g, eps), dot(Value(delta), g, eps), dot(Value(delta), h, eps)
     vv = ww + wd * -2 + dd
-    return Weights(g, noise, ww, wd, replace(dd, value=abs(dd.value)), vv, vanishes=abs(vv.value) <= vv.error)
+    dd = replace(dd, value=abs(dd.value))
+    return Weights(g.value, g.error, ww, wd, dd, vv, vanishes=abs(vv.value) <= vv.error)
 
 
-def with_intercept(weights: Weights, w0: Any, v0: Any, v0_error: Any, eps: Any) -> Weights:
+def with_intercept(weights: Weights, w0: Any, v0: Value, eps: Any) -> Weights:
     """A penalised intercept is one more coordinate of w, on a constant feature."""
-    w, d, v = (np.array([w0]), 0), (np.array([w0 - v0]), v0_error), (np.array([v0]), v0_error)
-    ww, wd, dd, vv = (dot(*a, *b, eps) for a, b in ((w, w), (w, d), (d, d), (v, v)))
+    ww, wd, dd, vv = products(Value(np.array([w0])), Value(np.array([v0.value]), v0.error), eps)
     return replace(weights, ww=weights.ww + ww, wd=weights.wd + wd, dd=weights.dd + dd, vv=weights.vv + vv)
 
 
@@ -159,9 +167,9 @@ class Measurement:
         return (self.weights.ww * self.stretch**2 + rest * 2) * self.half
 
     def dual(self) -> Value:
-        gain = dot(self.feasible, 0, self.statement.target, 0, self.eps)
+        gain = dot(Value(self.feasible), Value(self.statement.target), self.eps)
         if self.problem.loss != "hinge":
-            gain += Value(-self.conjugate(self.feasible).sum(), 0)
+            gain += Value(-self.conjugate(self.feasible).sum())
         return gain + self.weights.vv * -self.half
 
     def gap(self) -> Value:
@@ -191,8 +199,8 @@ def measure(problem: Problem, answer: Answer, arithmetic: Arithmetic) -> Measure
     elif problem.intercept == "penalised":
         feature = arithmetic.given(problem, "intercept_scaling")
         b = feature**2 * (statement.sign @ alpha) if answer.b is None else b
-        v0 = dot(feasible, 0, statement.sign, 0, eps) * feature
-        weights = with_intercept(weights, b / feature, v0.value, v0.error, eps)
+        v0 = dot(Value(feasible), Value(statement.sign), eps) * feature
+        weights = with_intercept(weights, b / feature, v0, eps)
     elif answer.b is None:
         b = intercept.best_intercept(problem, statement, weights.g, alpha, eps)
 

@@ -40,9 +40,9 @@ def check_mercer(problem: Problem, *, allow_indefinite: bool = False) -> bool:
     witness[rows[: len(direction)]] = direction
     curvature = witness @ Floats().kernel_sum(problem, witness)[0]
     raise IndefiniteKernelError(
-        f"the kernel {problem.kernel} is not positive semidefinite on these data: v'Kv = {curvature:.3g} along"
-        " a feasible unit direction v, so the dual is not convex; allow_indefinite=True"
-        " (--allow-indefinite) gives a stationary point",
+        f"the kernel {problem.kernel} is not positive semidefinite on these data:"
+        f" v'Kv = {curvature:.3g} along a feasible unit direction v, so the dual is not convex;"
+        " allow_indefinite=True (--allow-indefinite) gives a stationary point",
         witness,
     )
 
@@ -106,8 +106,9 @@ def prove_mercer(problem: Problem) -> None:
         witness = np.zeros(problem.n, object)
         witness[rows] = direction
         raise IndefiniteKernelError(
-            "taken at their exact values, the kernel's entries are not positive semidefinite, as happens when a"
-            " singular Gram matrix is rounded; give X and a kernel with a formula, or the matrix in Fractions",
+            "taken at their exact values, the kernel's entries are not positive semidefinite,"
+            " as happens when a singular Gram matrix is rounded;"
+            " give X and a kernel with a formula, or the matrix in Fractions",
             fractions(witness),
         )
 

@@ -18,6 +18,7 @@ from ..errors import ConvergenceError
 from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, dense, distinct
 from ..solution import Solution
+from ..threads import cores
 from .intercept import best_intercepts
 from .measure import FEW, measure
 
@@ -63,8 +64,9 @@ class OptimalSet:
         )
 
     @cached_property
+    @cores.held()
     def equations(self) -> Any:
-        """A matrix R of independent rows: a change d of the movable multipliers keeps the optimum iff R d = 0."""
+        """Independent rows R such that a change d of the movable multipliers stays optimal iff R d = 0."""
         problem, statement = self.problem, self.measured.statement
         rows, sign = statement.row[self.movable], statement.sign[self.movable]
         sums = [np.ones(len(rows), int)] * (problem.intercept != "absent") + [sign] * (
@@ -103,7 +105,7 @@ class OptimalSet:
         inward = (m.alpha[j] == 0) * 1 - (m.statement.boxed[j] & (m.alpha[j] == m.statement.cost[j]))
         among_free = self.equations[:, inward == 0]
         if sparse.issparse(among_free):  # each column has one entry
-            rank = np.count_nonzero(abs(among_free).sum(axis=1))
+            rank = int(np.count_nonzero(abs(among_free).sum(axis=1)))
         else:
             rank = len(echelon_form(among_free))
         if rank < among_free.shape[1]:

@@ -32,7 +32,7 @@ def assess(problem: Problem, answer: Answer, tol: float) -> Report:
         if result.objective_error > tol * result.scale or problem.loss != "hinge":
             rows |= answer.alpha != 0
         result = report(problem, answer, tol, Extended(np.union1d(np.flatnonzero(rows) % problem.n, [0])))
-    affordable = rational_seconds(problem, np.count_nonzero(answer.alpha)) <= PATIENCE
+    affordable = rational_seconds(problem, (answer.alpha != 0).sum()) <= PATIENCE
     if unsure(result, tol) and affordable and all(np.isfinite(part).all() for part in parts(answer)):
         result = report(problem, answer, tol, Rationals(256))
     return result
@@ -50,9 +50,10 @@ def parts(answer: Answer) -> Iterator[Array]:
 
 
 def check_shapes(problem: Problem, answer: Answer) -> None:
-    multipliers = problem.n * (2 if problem.regression else 1)
-    if answer.alpha.shape != (multipliers,):
-        raise InputError(f"alpha must have {multipliers} entries, but its shape is {answer.alpha.shape}")
+    if answer.alpha.shape != (problem.multipliers,):
+        raise InputError(
+            f"alpha must have {problem.multipliers} entries, but its shape is {answer.alpha.shape}"
+        )
     if answer.w is not None and not problem.linear:
         raise InputError(f"w can be given for the linear kernel only, not for {problem.kernel}")
     if answer.w is not None and answer.w.shape != problem.X.shape[1:]:
@@ -71,7 +72,7 @@ def report(problem: Problem, answer: Answer, tol: float, arithmetic: Arithmetic)
     checks = [
         primal_feasibility(m, answer, tol),
         dual_feasibility(m, tol, trivial=bool(fallback)),
-        stationarity(m, answer, tol, max(mass, np.sqrt(fallback))),
+        stationarity(m, answer, tol, max(mass, fallback**0.5)),
         complementary_slackness(m, answer, tol, scale),
         Check("gap", relative, tol, error=ratio(float(gap.upper), surely) - relative if gap.error else 0.0),
     ]
@@ -84,12 +85,11 @@ def report(problem: Problem, answer: Answer, tol: float, arithmetic: Arithmetic)
     return Report(
         checks={check.name: replace(check, derived=check.derived and check.value == 0) for check in checks},
         objective=objective,
-        objective_error=float(primal.error)
-        / np.sqrt(max(1, np.count_nonzero(m.alpha))),  # errors of many signs
+        objective_error=float(primal.error) / (1 + (m.alpha != 0).sum()) ** 0.5,  # errors of both signs
         dual_objective=float(dual.value),
         scale=float(scale),
         trivial=bool(fallback),
-        norm_w=float(np.sqrt(max(0.0, float(m.weights.ww.value)))),
+        norm_w=max(0.0, float(m.weights.ww.value)) ** 0.5,
         w=w,
         b=float(m.b),
         level=float(m.level),

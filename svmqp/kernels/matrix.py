@@ -90,7 +90,7 @@ class KernelMatrix:
     def sums(
         self, rows: Array, columns: Array, beta: Array, sizes: Array | None, *, mirrored: bool = False
     ) -> tuple[Array, Array, float]:
-        """K @ beta, |K| @ sizes, and the precision of K. `mirrored` says that the rows begin with the columns."""
+        """K @ beta, |K| @ sizes, and the precision of K. If `mirrored`, the rows begin with the columns."""
         width = WIDTH if len(columns) > 2 * WIDTH or not mirrored else HEIGHT
         panels = [(part, self.right[columns[part]]) for part in chunks(len(columns), width)]
         height = HEIGHT * WIDTH // max(1, min(WIDTH, len(columns)))

@@ -138,7 +138,7 @@ def compressed(X: Matrix) -> Matrix:
 
 
 def typical_row(X: Matrix) -> Array:
-    """A median of each column over a few rows: an origin that removes offsets and keeps sparse data sparse."""
+    """Column medians over a few rows: an origin that removes offsets and keeps sparse data sparse."""
     sample = dense(X[:: max(1, X.shape[0] // 15)])
     return np.sort(sample, axis=0)[len(sample) // 2]
 

@@ -1,29 +1,24 @@
 """`solve_exact`: the optimum in fractions, or in balls that are proved to contain it."""
 
-import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, ctx
 
-from ..answer import Answer
 from ..arithmetic import Rationals, rational_seconds
 from ..errors import ConvergenceError, InputError, NotSeparableError, TooLargeError
 from ..inputs import as_written
 from ..judge import OptimalSet, check_mercer
 from ..judge.enclosure import enclose
-from ..judge.measure import Measurement
 from ..judge.mercer import prove_mercer
 from ..kernels.rows import Array
 from ..problem import Problem
 from ..rational import MOST_CELLS, fractions, rationals
 from ..solution import Solution
-from ..solvers import pivoting
-from . import separability
+from .automatic import automatic, cost, judged, own_optimal_set, pivoted
 from .candidates import Options
-from .routes import automatic, cost, judged, starting_point
 
 MOST_ROWS, MOST_SECONDS = 100_000, 300.0
 
@@ -98,13 +93,12 @@ def solve_exact(problem: Problem) -> ExactSolution:
     if problem.n > MOST_ROWS or rational_seconds(problem, 1) > MOST_SECONDS:
         raise TooLargeError(f"solve_exact takes up to {MOST_ROWS:,} rows and {MOST_CELLS:,} values of X")
     prove_mercer(problem)
-    options = Options(1e-9)
     try:
-        guess = automatic(problem, options)
+        guess = automatic(problem, Options())
     except NotSeparableError:
         if "X" not in problem.written and not problem.kernel.tabulated:
             raise
-        guess = None  # it was said of values rounded to float64
+        guess = None  # that was said of values rounded to float64
     except ConvergenceError:
         guess = None
     if (seconds := cost(problem, guess)) > MOST_SECONDS:
@@ -112,26 +106,13 @@ def solve_exact(problem: Problem) -> ExactSolution:
             f"exact solving would take about {seconds:.0f} s here; the limit is {MOST_SECONDS:g} s"
         )
 
-    deadline = time.monotonic() + MOST_SECONDS
-    for bits in (256, 1024, 4096):
-        try:
-            reusable = guess is not None and guess.answer.bits >= bits
-            answer = (
-                guess.answer
-                if reusable
-                else pivoting.answer(problem, starting_point(problem, guess), bits, deadline)
-            )
-        except pivoting.Unbounded as ray:
-            if problem.kernel.radial and bits < 4096:
-                continue
-            raise separability.not_separable(problem, ray.alpha) from None
-        except ZeroDivisionError:
-            continue
-        except ConvergenceError as error:
-            raise ConvergenceError(str(error), guess) from None
-        solution = judged(problem, answer, options, "auto")
-        if found := (in_balls if problem.kernel.radial else in_fractions)(solution):
-            return found
+    try:
+        for answer in pivoted(problem, guess, MOST_SECONDS):
+            solution = replace(judged(problem, answer, 1e-9), describe=own_optimal_set)
+            if found := (in_balls if problem.kernel.radial else in_fractions)(solution):
+                return found
+    except ConvergenceError as error:
+        raise ConvergenceError(str(error), guess) from None
     raise ConvergenceError("the optimality of the answer could not be proved", guess)
 
 
@@ -142,17 +123,13 @@ def in_fractions(solution: Solution) -> ExactSolution | None:
     if (m.alpha != m.feasible).any() or m.stretch != 1 or m.primal().value != m.dual().value:
         return None
     b = m.b if answer.origin is None else m.b - rationals(answer.origin) @ answer.w
-    ends = (
-        infinity if end is None else fractions(b + end)
-        for end, infinity in zip(optima.offsets, (-np.inf, np.inf), strict=True)
-    )
+    low, high = optima.offsets
+    ends = -np.inf if low is None else fractions(b + low), np.inf if high is None else fractions(b + high)
     w = None if answer.w is None else fractions(answer.w)
     xi, objective = fractions(np.maximum(-m.excess, 0)), fractions(m.primal().value)
-    return ExactSolution(
-        solution, fractions(m.alpha), fractions(b), w, xi, objective, Fraction(0), tuple(ends)
-    )
+    return ExactSolution(solution, fractions(m.alpha), fractions(b), w, xi, objective, Fraction(0), ends)
 
 
 def in_balls(solution: Solution) -> ExactSolution | None:
     found = enclose(solution.optimal_set.measured, solution.answer.bits)
-    return found and ExactSolution(solution, w=None, **found)
+    return ExactSolution(solution, w=None, **found) if found else None

@@ -1,14 +1,13 @@
 """Showing that a hard margin has no solution, by a point that lies in both classes' convex hulls."""
 
 import time
-from typing import Any
 
 import numpy as np
 
 from ..arithmetic import Floats
 from ..errors import ConvergenceError, NotSeparableError
 from ..kernels.matrix import KernelMatrix
-from ..kernels.rows import Array, dense, distinct, shifted, typical_row
+from ..kernels.rows import Array, dense, distinct, shifted
 from ..problem import Problem
 from ..solvers import features, pivoting
 
@@ -41,7 +40,7 @@ def refuse_contradictions(problem: Problem) -> None:
 
 def rising_costs(problem: Problem) -> list[float]:
     """Values of C, from one that suits a clear margin to one past which float64 is of no use."""
-    X = shifted(problem.X, typical_row(problem.X)) if problem.linear else problem.X
+    X = shifted(problem.X, features.centre(problem))
     size = abs(
         KernelMatrix(problem.kernel, X, X).diagonal(np.arange(0, problem.n, 1 + problem.n // 64))
     ).max()
@@ -54,9 +53,9 @@ def refuse_overlap(problem: Problem, alpha: Array) -> None:
     from scipy.optimize import nnls
 
     rows = np.flatnonzero(alpha)
-    X: Any = shifted(problem.X, typical_row(problem.X)) if problem.linear else problem.X
+    X = shifted(problem.X, features.centre(problem))
     columns = features.used_columns(X[rows]) if problem.linear else rows
-    if problem.kernel.radial or not 0 < len(rows) * len(columns):
+    if problem.kernel.radial or not len(rows) * len(columns) > 0:
         return
     if len(rows) * len(columns) > MOST_ENTRIES:
         most = int(MOST_ENTRIES / len(columns) if problem.linear else MOST_ENTRIES**0.5)

@@ -19,7 +19,7 @@ NEGLIGIBLE = 1e-11  # a multiplier this near to a bound, relative to the largest
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
-    """A point that meets the KKT conditions to rounding. `doubt` is how far, relatively, that leaves it open."""
+    """A point that meets the KKT conditions to rounding, which leaves it a relative `doubt`."""
 
     x: Array
     alpha: Array
@@ -62,7 +62,7 @@ def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
             # Push the equations by their own rounding errors, and see how far the solution moves.
             push = np.sin(np.arange(len(free) + len(x)) ** 2.0 + 1)  # no pattern that data could share
             dx, dalpha = newton(rows, theta, R, noise[free] / 16 * push[len(x) :], mass * push[: len(x)])
-            w, dw = (np.linalg.norm(v[: conditions.weights]) for v in (x, dx))
+            w, dw = (float(np.linalg.norm(v[: conditions.weights])) for v in (x, dx))
             return Vertex(x, alpha, max(dw / w, abs(dalpha).max(initial=0) / alpha.max()) if w else np.inf)
         if count > 2 * mistakes + 4:
             return None

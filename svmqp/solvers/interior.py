@@ -26,7 +26,7 @@ class Conditions:
     """The two linear conditions above, and Newton's step on them."""
 
     def __init__(self, form: StandardForm, Z: Matrix) -> None:
-        """Z has the features of each variable."""
+        Z = Z if np.array_equal(form.row, np.arange(Z.shape[0])) else Z[form.row]
         indicators = form.group[:, None] == np.arange(len(form.totals))
         extra = indicators if not form.constant else np.full((len(form.p), 1), form.constant)
         if sparse.issparse(Z) and Z.nnz < np.prod(Z.shape) / 16:

@@ -4,25 +4,27 @@ The choice is that of Fan, Chen and Lin (2005): the first variable is the one th
 and the second is the partner with which the objective falls furthest.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..kernels.rows import Array
 from . import pair_step
-from .compiling import compiled, inlined
+from .compiling import Loop, helper
 
 INDEX = (1 << 16) - 1  # the low bits of a score carry its index, so a block has at most 65,536 variables
 BARRED = 1e300
-step = inlined(pair_step.pair_step)
+step = helper(pair_step.pair_step)
 
 
-@inlined
-def tagged(score: float, index: int) -> int:
+@helper
+def tagged(score: float, index: int) -> Any:
     """An integer that sorts as `score` does. A maximum over these vectorises, where an arg-max does not."""
     bits = np.float64(score).view(np.int64)
     return ((bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)) & ~INDEX) | index
 
 
-@inlined
+@helper
 def steepest(g: Array, cannot_rise: Array) -> int:
     best = -(1 << 63)
     for k in range(len(g)):
@@ -30,12 +32,13 @@ def steepest(g: Array, cannot_rise: Array) -> int:
     return best & INDEX
 
 
-@inlined
+@helper
 def partner(
     g: Array, cannot_fall: Array, K_i: Array, diagonal: Array, g_i: float, K_ii: float, flat: float
 ) -> tuple[int, int]:
     """The variable with the greatest gain slope^2 / eta, and the one with the greatest slope."""
-    best = worst = 0
+    best: Any = 0
+    worst: Any = 0
     for k in range(len(g)):
         slope = max(g[k] - g_i - cannot_fall[k], 0.0)
         gain = slope * slope / max(K_ii + diagonal[k] - 2 * K_i[k], flat)
@@ -44,7 +47,7 @@ def partner(
     return best & INDEX, worst & INDEX
 
 
-@compiled
+@Loop
 def run(K: Array, g: Array, beta: Array, low: Array, high: Array, ends: Array, eps: float, limit: int) -> int:
     """Step until no pair's gradients differ by more than eps, or `limit` times; return the steps taken.
 
@@ -88,7 +91,7 @@ def run(K: Array, g: Array, beta: Array, low: Array, high: Array, ends: Array, e
     return limit
 
 
-@compiled
+@Loop
 def run_singly(
     K: Array, g: Array, beta: Array, low: Array, high: Array, _: Array, eps: float, limit: int
 ) -> int:

@@ -7,6 +7,7 @@ pivots or none. A kernel that has no rational values is rounded to `bits` bits, 
 """
 
 import time
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -15,9 +16,10 @@ from scipy.linalg import lapack
 from ..answer import Answer
 from ..arithmetic import Rationals
 from ..errors import ConvergenceError
-from ..kernels.rows import Array, typical_row
+from ..kernels.rows import Array
 from ..problem import Problem
 from ..rational import PreciseMatrix, entries, matrix, product, rationals
+from .features import centre, dimension
 from .standard_form import reduce
 
 
@@ -63,6 +65,11 @@ class Pivoting:
         form, free = self.form, (self.low < self.beta) & (self.beta < self.high)
         leaders = [int(np.argmax((form.group == k) * (1 + free))) for k in range(len(form.totals))]
         others = [j for j in np.flatnonzero(free).tolist() if j not in leaders]
+        if form.problem.loss == "hinge":  # few can be independent, so try those with the most room
+            room = np.minimum(self.beta - self.low, self.high - self.beta)
+            others = sorted(others, key=lambda j: -room[j])[
+                : int(min(4 * dimension(form.problem) + 20, len(others)))
+            ]
         if not others:
             return leaders
         H = self.hessian(others)[others]
@@ -87,10 +94,10 @@ class Pivoting:
         wanted = matrix(-np.r_[force, leaving], self.K.kind)
         solved = system.solve(wanted) if self.K.exact else system.solve(wanted, algorithm="approx")
         d = self.K.settle(entries(solved)[: len(self.basis), 0])[0]
-        return np.where(abs(d) > self.negligible * abs(d).max(), d, fmpq(0))
+        return np.where(abs(d) > self.negligible * abs(d).max(), d, 0 * d)
 
     def move(self, variables: list[int], d: Array, length: fmpq | None) -> int | None:
-        """Go along d for `length` (None: no end), or until a variable meets its bound; return that variable."""
+        """Go along d for `length` (None: no end) or until a variable meets its bound, and return it."""
         blocker, bound = None, None
         for j, rate in zip(variables, d, strict=True):
             end = self.high[j] if rate > 0 else self.low[j]
@@ -156,7 +163,7 @@ class Pivoting:
             if blocker is None or (form.totals and form.group[j] not in form.group[self.basis]):
                 self.basis.append(j)
 
-    def curvature(self, variables: list[int], d: Array) -> fmpq:
+    def curvature(self, variables: list[int], d: Array) -> Any:
         value = d @ product(self.hessian(variables)[variables], d)
         return value if value > self.negligible * abs(d).sum() ** 2 else fmpq(0)
 
@@ -175,7 +182,7 @@ class Pivoting:
         if not problem.linear:
             return self.form.answer(beta, self.g, bits=self.K.bits)
         w = product(self.K.A[self.row].T, beta)
-        origin = typical_row(problem.X) if problem.shift_invariant else None
+        origin = centre(problem)
         g = self.g if origin is None else self.g - rationals(origin) @ w
         return self.form.answer(beta, g, w=w, origin=origin, bits=self.K.bits)
 

@@ -5,9 +5,11 @@ to hold their kernel matrix, a working set is taken from them; and on a matrix t
 alternate with Newton steps on the free variables, each given about as much time as the other.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +19,6 @@ from ..kernels.rows import Array, dense
 from . import newton, pair_loop
 from .standard_form import StandardForm
 from .subproblem import Hessian, Subproblem
-
-import os
 
 T = lambda k, v: float(os.environ.get(k, v))
 NEWCOMERS = int(T("NEW", 512))  # violators that join the free variables in a working set
@@ -61,7 +61,7 @@ def answers(
         entry=0.0 if w is not None else abs(hessian.block(everything[:: 1 + n // 32])).max(),
         base=abs(g).max(),
         objective=beta @ (g + form.p) / 2,
-        squares=beta @ beta,
+        squares=float(beta @ beta),
         progress=progress,
     )
     stages = [(0.95 * tol, 16.0), (0.2 * tol, 16.0)] if tol else []
@@ -148,7 +148,9 @@ def take_steps(part: Subproblem, search: Search, eps: float) -> None:
     before, g, beta = part.beta.copy(), part.g.copy(), part.beta.copy()
     g_before = part.g.copy()
     limit = max(200, min(2 * len(part), 10**8 // len(part)))  # soon enough back in Python for Ctrl-C
-    run = pair_loop.run if part.hessian.form.totals else pair_loop.run_singly
+    run: Any = pair_loop.run if part.hessian.form.totals else pair_loop.run_singly
+    if not part.hessian.compiled:
+        run, limit = run.plain, len(part)
     steps = run(part.Q, g, beta, part.low, part.high, part.ends, eps, limit)
     STATS["steps"] += steps * len(part)
     moved = np.flatnonzero(beta != before)
@@ -156,7 +158,7 @@ def take_steps(part: Subproblem, search: Search, eps: float) -> None:
         part.beta, part.g = beta, g
     else:
         part.move(moved, beta[moved], dw)
-    work = steps * (100 + 0.5 * len(part))
+    work = steps * (100 + 0.5 * len(part)) * (1 if part.hessian.compiled else 100)
     part.pair_work += work
     search.budget -= work
 

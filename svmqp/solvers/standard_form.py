@@ -62,7 +62,7 @@ class StandardForm:
 
     def answer(self, beta: Array, gradient: Array, **parts: Any) -> Answer:
         """The reduction undone."""
-        alpha = np.repeat(0 * abs(beta[:1]), self.problem.n * (1 + self.problem.regression))
+        alpha = np.repeat(0 * abs(beta[:1]), self.problem.multipliers)
         alpha[self.slot] = abs(beta)
         rises, falls = beta < self.high, beta > self.low
         members = (self.group == group for group in range(len(self.totals)))

@@ -7,9 +7,12 @@ import numpy as np
 
 from ..kernels import RBF
 from ..kernels.matrix import KernelMatrix
-from ..kernels.rows import Array, Matrix, shifted, typical_row
+from ..kernels.rows import Array, Matrix, shifted
+from .features import centre
 from .standard_form import StandardForm, multiplier
 from .tiles import tiles_for
+
+MOST_INTERPRETED = 100  # up to this many rows, running the loops as Python is quicker than loading Numba
 
 
 class Hessian:
@@ -18,10 +21,15 @@ class Hessian:
     def __init__(self, form: StandardForm) -> None:
         problem = form.problem
         self.form, self.row = form, form.row
-        self.origin = typical_row(problem.X) if problem.linear and problem.shift_invariant else None
+        self.compiled = problem.n > MOST_INTERPRETED
+        self.origin = centre(problem)
         X = shifted(problem.X, self.origin)
         self.X: Matrix = X if problem.linear else None
-        tiles = tiles_for(X, float(problem.kernel.gamma)) if isinstance(problem.kernel, RBF) else None
+        tiles = (
+            tiles_for(X, float(problem.kernel.gamma))
+            if isinstance(problem.kernel, RBF) and self.compiled
+            else None
+        )
         self.K = tiles or KernelMatrix(problem.kernel, X, X)
 
     def block(self, variables: Array) -> Array:

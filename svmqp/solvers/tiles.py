@@ -13,7 +13,7 @@ from scipy import sparse
 from ..kernels.matrix import chunks
 from ..kernels.rows import COMMON, FAR, Array, Matrix, compressed, shifted, typical_row
 from ..threads import spread
-from .compiling import compiled, inlined
+from .compiling import Loop, helper
 
 PANEL = 256
 MOST_NONZEROS = 32  # a row with more than this among the common columns is better left to BLAS
@@ -21,7 +21,7 @@ TAYLOR = tuple(math.log(2) ** k / math.factorial(k) for k in range(13))  # of 2^
 ROUNDER = 1.5 * 2**52  # adding this leaves the nearest integer in a float's low bits
 
 
-@inlined
+@helper
 def power_of_two(t: float) -> float:
     """2^t to a rounding error or two, for t from -500 to 500, in operations that vectorise."""
     whole = t + ROUNDER
@@ -37,7 +37,7 @@ def power_of_two(t: float) -> float:
     )
 
 
-@inlined
+@helper
 def aligned(rows: int) -> Array:
     """Zeros that start on a cache line. Vectors that straddle two lines load at half the speed."""
     memory = np.zeros(rows * PANEL + 8)
@@ -45,7 +45,7 @@ def aligned(rows: int) -> Array:
     return memory[skip : skip + rows * PANEL].reshape(rows, PANEL)
 
 
-@inlined
+@helper
 def lay_out(
     X: tuple, points: Array, common: int, width: int, scale: float
 ) -> tuple[Array, Array, Array, Array]:
@@ -70,7 +70,7 @@ def lay_out(
     return table, ends, holders, amounts
 
 
-@compiled
+@Loop
 def meet(
     X: tuple,
     norms: Array,
@@ -125,7 +125,7 @@ def meet(
                     target[j] = power_of_two(max(t[j], -500.0))
 
 
-@compiled
+@Loop
 def common_first(
     starts: Array, features: Array, values: Array, rank: Array, common: int
 ) -> tuple[Array, Array, Array]:
