@@ -1,41 +1,140 @@
-"""`verify`: judge an answer by its gap. `audit_answer`: judge it by its solver's own tolerance."""
+"""`verify` holds an answer to a duality gap, and `audit_answer` to its solver's own tolerance."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from .. import inputs
 from ..answer import Answer
-from ..judge import assess
+from ..errors import InputError
+from ..judge import check_mercer
+from ..kernels.rows import Array, dense
 from ..problem import Problem
-from ..reference import ExactSolution, solve
+from ..reference import ExactSolution
 from ..report import Check, Report
 from ..solution import Solution
-from .findings import Diagnosis, Finding
+from . import diagnosis, kkt
+from .findings import Finding
+from .nearby import Failure
+from .standards import GRACE, Standard, split
 
 
-def verify(problem: Problem, alpha: Any = None, b: Any = None, w: Any = None, tol: float = 1e-6) -> Finding:
-    """Whether an answer is feasible and within a relative duality gap of `tol`."""
-    if isinstance(alpha, ExactSolution):
-        alpha = alpha.rounded
-    if isinstance(alpha, Solution):
-        answer = alpha.answer
+def verify(
+    problem: Problem,
+    alpha: Any = None,
+    b: Any = None,
+    w: Any = None,
+    tol: float = 1e-6,
+    *,
+    diagnose: bool = True,
+) -> Finding:
+    """Whether an answer is feasible, and its duality gap (P - D) / max(|P|, |D|) is at most `tol`.
+
+    Give `alpha`, `w` or both, or a whole solution in place of `alpha`. Without `b` the best one is taken,
+    and without `alpha` the lower bound D comes from a reference solve. For regression, `alpha` holds all
+    alpha_i and then all alpha*_i, or just their differences. An answer that fails is tried on nearby problems,
+    unless `diagnose` is false.
+
+    >>> problem = Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    >>> verify(problem, alpha=[0.25, 0, 0.25], b=-2).verdict
+    'pass'
+    >>> verify(problem, alpha=[0.25, 0, 0.25], b=2).diagnosis.code
+    'intercept_sign'
+    """
+    check_problem(problem)
+    standard = Standard("gap", check_tol(tol))
+    if isinstance(alpha, Solution | ExactSolution):
+        if b is not None or w is not None:
+            raise InputError("a solution brings its own b and w; give either it, or alpha, b and w")
+        solution = alpha.rounded if isinstance(alpha, ExactSolution) else alpha
+        answer = read(problem, Answer(solution.alpha, solution.b, solution.w))
+        # The internal form keeps digits that the public one has lost. Its slacks belong to its own problem.
+        report = standard.judge(
+            problem,
+            solution.answer if solution.problem is problem else replace(solution.answer, xi=None, mu=None),
+        )
     else:
-        alpha = solve(problem).alpha if alpha is None else np.asarray(alpha, float)
-        answer = Answer(alpha, b, None if w is None else np.asarray(w, float))
-    return found(problem, assess(problem, answer, tol))
+        answer = read(problem, Answer(alpha, b, w))
+        report = standard.judge(problem, answer)
+    if report.verdict == "pass" and not check_mercer(problem, allow_indefinite=True):
+        report = replace(report, checks=report.checks | {"convexity": Check("convexity", 0, 0, error=np.inf)})
+    return finding(problem, answer, report, standard, search=diagnose)
 
 
-def audit_answer(problem: Problem, answer: Answer, solver_tol: float) -> Finding:
-    """Whether an answer's KKT violation is within ten times its solver's stopping tolerance."""
-    report = assess(problem, answer, 1e-6)
-    kkt = Check("kkt_violation", float(report.violations.max()), 10 * solver_tol)
-    checks = report.checks | {
-        name: replace(report.checks[name], threshold=np.inf) for name in ("gap", "complementary_slackness")
-    }
-    return found(problem, replace(report, checks=checks | {kkt.name: kkt}))
+def audit_answer(problem: Problem, answer: Answer, solver_tol: float, *, diagnose: bool = True) -> Finding:
+    """Whether an answer is feasible, and its KKT violation is at most ten times `solver_tol`.
+
+    Where that leaves f in doubt, or `answer.alpha` is None, the answer is compared with a reference solve.
+    """
+    check_problem(problem)
+    standard, answer = Standard("kkt_violation", GRACE * check_tol(solver_tol)), read(problem, answer)
+    report = standard.settle(problem, answer, standard.judge(problem, answer))
+    return finding(problem, answer, report, standard, search=diagnose)
 
 
-def found(problem: Problem, report: Report) -> Finding:
-    diagnosis = None if report.verdict == "pass" else Diagnosis("unexplained", "The answer is not optimal.")
-    return Finding.of(report, problem=problem, diagnosis=diagnosis)
+def check_problem(problem: Any) -> None:
+    if not isinstance(problem, Problem):
+        raise InputError(f"the first argument must be a svmqp.Problem, not a {type(problem).__name__}")
+
+
+def check_tol(tol: Any) -> float:
+    return inputs.check_number("tol", tol, "a positive finite number", lambda value: 0 < value < np.inf)
+
+
+def read(problem: Problem, answer: Answer) -> Answer:
+    """The answer in float64 and in the judge's shapes. NaN is kept: it is a wrong answer, not bad input."""
+    if answer.alpha is None and answer.w is None:
+        raise InputError("an answer needs alpha, or w for the linear kernel")
+    if answer.w is not None and not problem.linear:
+        raise InputError(f"w can be given for the linear kernel only, not for {problem.kernel}")
+    alpha: Any = vector("alpha", answer.alpha, problem.n, *[2 * problem.n] * problem.regression)
+    if alpha is not None and problem.regression and len(alpha) == problem.n:
+        alpha = split(problem, alpha)
+    b, w = vector("b", answer.b, 1), vector("w", answer.w, problem.X.shape[-1])
+    return replace(answer, alpha=alpha, b=None if b is None else float(b[0]), w=w, bits=0)
+
+
+def vector(name: str, values: Any, *sizes: int) -> Array | None:
+    """A row, a column or a flat list of one of these sizes, as a flat copy."""
+    if values is None:
+        return None
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        array = np.array(dense(values), float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must hold real numbers, not {str(values)[:40]!r}") from None
+    if array.size not in sizes or array.squeeze().ndim > 1:
+        wanted = "be one number" if name == "b" else f"have {' or '.join(map(str, sizes))} entries"
+        hint = "; rows that are not support vectors need a 0" * (name == "alpha" and array.size < sizes[0])
+        raise InputError(f"{name} must {wanted}, but its shape is {array.shape}{hint}")
+    return array.ravel()
+
+
+def finding(problem: Problem, answer: Answer, report: Report, standard: Standard, *, search: bool) -> Finding:
+    """The report with its failing rows and, unless it passed, its diagnosis."""
+    found = Finding.of(
+        report, problem=problem, answer=answer, failing_rows=np.zeros(0, int), rows=np.arange(problem.n)
+    )
+    if report.verdict == "pass":
+        return found
+    failure = Failure(problem, answer, report, standard)
+    return replace(
+        found, failing_rows=failing_rows(failure), diagnosis=diagnosis.diagnose(failure, search=search)
+    )
+
+
+@np.errstate(all="ignore")
+def failing_rows(failure: Failure) -> Array:
+    """The rows whose multipliers are outside the box, then those whose violation is over the limit."""
+    problem, report, limit = failure.problem, failure.report, failure.standard.limit
+    violations = report.violations
+    if failure.answer.alpha is not None:
+        multipliers = kkt.place(problem, failure.answer.alpha, limit, trivial=report.trivial)
+        outside = ~(multipliers.outside <= report.checks["dual_feasibility"].threshold)
+        violations = np.where(outside, np.inf, multipliers.violations(report.excess))
+    if report.checks[failure.standard.measure].verdict == "fail":  # a large C makes a gap of small violations
+        limit = min(limit, violations.max() / 2)
+    worst = np.where(violations > report.noise, violations, 0).reshape(-1, problem.n).max(axis=0)
+    return np.argsort(-worst, kind="stable")[: np.count_nonzero(worst > limit)]
