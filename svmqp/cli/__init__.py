@@ -20,6 +20,7 @@ VERDICT_STATUS = {"pass": PASSED, "fail": FAILED, "inconclusive": INCONCLUSIVE}
 COMMANDS: dict[str, str] = {
     "crosscheck": "crosscheck:crosscheck",
     "solve": "solve:solve",
+    "audit": "audit:audit",
     "suite": "suite:suite",
     "derive": "derive:derive",
     "formula": "formula:formula",

@@ -49,10 +49,10 @@ def libsvm_kernel(name: str, degree: Any, gamma: Any, coef0: Any) -> Kernel:
     return Sigmoid(float(gamma), coef0) if name == "sigmoid" else Polynomial(degree, float(gamma), coef0)
 
 
-def check_labels(classes: Any, y: Any) -> None:
-    """Refuse a y whose classes are not the model's."""
+def check_labels(classes: Any, y: Any, weights: Array) -> None:
+    """Refuse a y whose classes are not the model's. A model may leave out a class that has no weight."""
     if y is None:
         raise InputError("audit needs the labels y that the model was fitted to")
     known, found = np.asarray(classes).tolist(), list(dict.fromkeys(y.tolist()))
-    if set(known) != set(found):
+    if not set(y[weights > 0].tolist()) <= set(known) <= set(found):
         raise InputError(f"the model's classes are {listing(known)}, but y has {listing(found)}")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..kernels import Kernel
 from ..kernels.rows import Array, dense
 from ..problem import as_kernel
 from .fitted import Fitted, Part, check_labels, libsvm_kernel
@@ -31,7 +32,7 @@ def unwrap(model: Any, X: Any) -> tuple[Any, Any]:
     return unwrap(last, X)
 
 
-def from_estimator(model: Any, X: Any, y: Any, weights: Array) -> Fitted:
+def from_estimator(model: Any, y: Any, weights: Array) -> Fitted:
     """Subclasses count, and so do other libraries' classes of the same names."""
     family = next((c for c in type(model).__mro__ if c.__name__ in (*MODELS, "LinearSVC")), None)
     if family is None:
@@ -43,12 +44,14 @@ def from_estimator(model: Any, X: Any, y: Any, weights: Array) -> Fitted:
         raise InputError(f"this {family.__name__} has not been fitted")
     if family.__name__ == "LinearSVC":
         return from_linear(model, y, weights)
-    return from_kernel_machine(model, MODELS[family.__name__], family.__module__.split(".")[0], X)
+    return from_kernel_machine(model, MODELS[family.__name__], family.__module__.split(".")[0])
 
 
-def from_kernel_machine(model: Any, kind: str, library: str, X: Any) -> Fitted:
+def from_kernel_machine(model: Any, kind: str, library: str) -> Fitted:
     own = library == "svmqp"
-    if isinstance(model.kernel, str):
+    if own and isinstance(model.kernel, str | Kernel):
+        kernel = model._kernel
+    elif isinstance(model.kernel, str):
         kernel = libsvm_kernel(model.kernel, model.degree, getattr(model, "_gamma", model.gamma), model.coef0)
     else:
         kernel = as_kernel(model.kernel)
@@ -68,7 +71,7 @@ def from_kernel_machine(model: Any, kind: str, library: str, X: Any) -> Fitted:
         stops_on="gap" if own else "kkt_violation",
         classes=classes,
         class_weight=class_weight,
-        vectors=model.support_vectors_ if isinstance(model.kernel, str) and not kernel.tabulated else None,
+        vectors=model.support_vectors_ if not kernel.tabulated and kernel.name != "spectrum" else None,
         support=np.asarray(model.support_, int),
         counts_weighted_rows=not own,
         notes=tuple(notes),
@@ -110,7 +113,7 @@ def from_linear(model: Any, y: Any, weights: Array) -> Fitted:
     counted = (
         {"sample_weight": weights} if "sample_weight" in signature(compute_class_weight).parameters else {}
     )
-    check_labels(classes, y)
+    check_labels(classes, y, weights)
     class_weight = compute_class_weight(model.class_weight, classes=classes, y=y, **counted)
     dual = model.loss == "hinge" or (len(y) < w.shape[1] if model.dual == "auto" else model.dual)
     intercept = {"intercept": "penalised", "intercept_scaling": model.intercept_scaling}

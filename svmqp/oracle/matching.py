@@ -16,7 +16,7 @@ DIRECTIONS = 8  # random projections keep distances well enough, and make the se
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    """A number for each distinct support vector, and for each row the number of the one that it equals, or -1."""
+    """A number for each distinct support vector, and for each row that of the one it equals, or -1."""
 
     of_vector: Array
     of_row: Array

@@ -44,9 +44,9 @@ def audit(
 ) -> Finding:
     """Whether a fitted model meets its own stopping tolerance, within a factor of ten, on its training data.
 
-    `model` is an estimator with scikit-learn's attributes (also inside a Pipeline), the path of a LIBSVM model
-    file, or a model of the `libsvm` package. The options state what it should have solved. They default to the
-    model's own values and, where it keeps none, to those of svm-train.
+    `model` is an estimator with scikit-learn's attributes (also inside a Pipeline), the path of a LIBSVM
+    model file, or a model of the `libsvm` package. The options state what it should have solved. They
+    default to the model's own values and, where it keeps none, to those of svm-train.
 
     >>> from sklearn.svm import SVC
     >>> X, y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
@@ -134,7 +134,7 @@ def read(model: Any, X: Any, y: Any, sample_weight: Any, *, weighted: bool) -> T
                 fitted, vectors=sparse.csr_array((V.data, V.indices, V.indptr), (V.shape[0], X.shape[1]))
             )
     else:
-        fitted = from_sklearn.from_estimator(model, X, y, weights)
+        fitted = from_sklearn.from_estimator(model, y, weights)
         X = fitted.kernel.read(X)
         if (rows := getattr(model, "shape_fit_", [n])[0]) != n:
             raise InputError(
@@ -144,7 +144,7 @@ def read(model: Any, X: Any, y: Any, sample_weight: Any, *, weighted: bool) -> T
     if held is not None and held.shape[0] and held.shape[-1] != X.shape[-1]:
         raise InputError(f"the model has {held.shape[-1]} features, but X has {X.shape[-1]}")
     if fitted.classes is not None:
-        check_labels(fitted.classes, y)
+        check_labels(fitted.classes, y, weights)
     if fitted.vectors is not None:
         alike = sparse.csr_array(fitted.vectors) if sparse.issparse(X) else dense(fitted.vectors)
         fitted = replace(fitted, vectors=alike.astype(float))
@@ -172,8 +172,8 @@ def state(training: Training, part: Part) -> tuple[Problem, Array]:
         )
         if part.negative is None:
             y = np.where(y == part.positive, 1, -1)
-        elif len(fitted.classes) > 2:
-            rows = np.flatnonzero((y == part.positive) | (y == part.negative))
+        elif not (chosen := (y == part.positive) | (y == part.negative)).all():
+            rows = np.flatnonzero(chosen)
             X = X[np.ix_(rows, rows)] if fitted.kernel.name == "precomputed" else X[rows]
             y, weights = y[rows], weights[rows]
     return Problem(X, y, kernel=fitted.kernel, sample_weight=weights, **fitted.arguments), rows

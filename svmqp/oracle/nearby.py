@@ -1,4 +1,4 @@
-"""Guesses at what a failed answer does solve, the simplest first. None is reported until the judge confirms it."""
+"""Guesses at what a failed answer does solve, the simplest first. The judge must confirm one."""
 
 import time
 from collections.abc import Iterator

@@ -33,8 +33,8 @@ def verify(
 
     Give `alpha`, `w` or both, or a whole solution in place of `alpha`. Without `b` the best one is taken,
     and without `alpha` the lower bound D comes from a reference solve. For regression, `alpha` holds all
-    alpha_i and then all alpha*_i, or just their differences. An answer that fails is tried on nearby problems,
-    unless `diagnose` is false.
+    alpha_i and then all alpha*_i, or just their differences. An answer that fails is tried on nearby
+    problems, unless `diagnose` is false.
 
     >>> problem = Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
     >>> verify(problem, alpha=[0.25, 0, 0.25], b=-2).verdict
