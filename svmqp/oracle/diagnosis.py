@@ -1,5 +1,6 @@
 """Why an answer did not pass: the problem's own fault, a nearby problem that it does solve, or a symptom."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +12,14 @@ from ..judge.statement import infeasibility, state
 from ..judge.verdict import parts
 from ..report import Report
 from .findings import Diagnosis
-from .nearby import Failure, Guess, guesses
-from .standards import GRACE, MOST_ROWS_SOLVED, USUAL_TOL, Standard, pinned, sensitivity
+from .nearby import FAMILIES, Failure, Guess
+from .standards import GRACE, MOST_ROWS_SOLVED, USUAL_TOL, Standard, pinned, sensitivity, vanishes
 
 CLEARLY = 8  # a guess must improve on the answer by this factor, or it may only be fitting noise
 WORDS = {"gap": "gap", "kkt_violation": "KKT violation", "gradient": "relative gradient"}
+
+
+Baselines = list[tuple[Standard, Report]]
 
 
 @np.errstate(all="ignore")
@@ -30,11 +34,11 @@ def diagnose(failure: Failure, *, search: bool) -> Diagnosis:
     if fault := problem_at_fault(failure):
         return fault
     baselines = standards(failure)
-    for guess in guesses(failure):
+    for family in FAMILIES:
+        if diagnosis := best_confirmed(failure, family(failure), baselines):
+            return diagnosis
         if failure.out_of_time:
             return symptom(failure, " The search for a problem that it does solve ran out of time.")
-        if diagnosis := confirm(failure, guess, baselines):
-            return diagnosis
     return symptom(failure, " It solves none of the nearby problems that were tried.")
 
 
@@ -71,7 +75,8 @@ def problem_at_fault(failure: Failure) -> Diagnosis | None:
     rounding = Floats.eps * sensitivity(problem, answer.alpha)
     if standard.measure == "gap":
         rounding *= max(1, problem.bounds.sum() / failure.report.scale)
-    if not problem.hard and rounding < standard.limit / 100:
+    marginless = problem.model == "nu_svc" and failure.report.gap > 0.5
+    if not problem.hard and not marginless and rounding < standard.limit / 100:
         return None
     try:
         best = standard.optimum(problem)
@@ -81,6 +86,11 @@ def problem_at_fault(failure: Failure) -> Diagnosis | None:
         )
     except SvmqpError:
         return None
+    if marginless and vanishes(best):
+        return Diagnosis(
+            "unexplained",
+            f"The problem is at fault: nu = {problem.nu:g} is so small that the optimum is w = 0.",
+        )
     rounded = Answer(best.alpha, None if answer.b is None else best.b, None if answer.w is None else best.w)
     report = standard.judge(problem, rounded)
     if report.verdict != "fail":
@@ -93,7 +103,7 @@ def problem_at_fault(failure: Failure) -> Diagnosis | None:
     )
 
 
-def standards(failure: Failure) -> list[tuple[Standard, Report]]:
+def standards(failure: Failure) -> Baselines:
     """The standards by which a guess may be confirmed, each with its report on the answer as it is.
 
     A solver that has the wrong C, and also stops where LIBSVM does, meets no tight standard anywhere.
@@ -107,8 +117,19 @@ def standards(failure: Failure) -> list[tuple[Standard, Report]]:
     return found
 
 
-def confirm(failure: Failure, guess: Guess, baselines: list[tuple[Standard, Report]]) -> Diagnosis | None:
-    """The guess as a diagnosis, if the judge passes it."""
+def best_confirmed(failure: Failure, guesses: Iterator[Guess], baselines: Baselines) -> Diagnosis | None:
+    """The first guess that the judge passes, unless it only just passes and a later one does far better."""
+    best, least = None, np.inf
+    for guess in guesses:
+        if (found := confirm(failure, guess, baselines)) and found[1] < least / 3:
+            best, least = found
+        if least <= 1 / GRACE or failure.out_of_time:
+            break
+    return best
+
+
+def confirm(failure: Failure, guess: Guess, baselines: Baselines) -> tuple[Diagnosis, float] | None:
+    """The guess as a diagnosis if the judge passes it, with the share of the limit that it uses."""
     answer = replace(failure.answer, **guess.answer)
     try:
         problem = failure.problem.replace(**guess.problem) if guess.problem else failure.problem
@@ -126,7 +147,8 @@ def confirm(failure: Failure, guess: Guess, baselines: list[tuple[Standard, Repo
             flat = guess.problem.keys() & {"X", "kernel"} and not pinned(problem, after)
             if after.verdict == "pass" and not flat and clearly_better(after, before):
                 sentence = guess.sentence.replace("{b}", f"{after.b:.6g}")
-                return Diagnosis(guess.code, f"{sentence} ({shown(standard, after)}).")
+                share = after.checks[standard.measure].value / standard.limit
+                return Diagnosis(guess.code, f"{sentence} ({shown(standard, after)})."), share
     except SvmqpError:  # no such problem, or none with a solution
         pass
     return None

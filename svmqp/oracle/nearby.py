@@ -57,12 +57,6 @@ class Failure:
         return Probe(problem, alpha, self.suspects, max(self.standard.limit, GRACE * USUAL_TOL))
 
 
-def guesses(failure: Failure) -> Iterator[Guess]:
-    """Every guess. Each is worked out only when those before it have been refuted."""
-    for family in (signs, variants, costs, nus, tubes, gammas, features):
-        yield from family(failure)
-
-
 def signs(failure: Failure) -> Iterator[Guess]:
     problem, alpha, b, w = failure.problem, failure.answer.alpha, failure.answer.b, failure.answer.w
     if b:
@@ -95,7 +89,8 @@ def variants(failure: Failure) -> Iterator[Guess]:
         intercepts["no intercept, and so no constraint sum y_i alpha_i = 0"] = {"intercept": "absent"}
     scalings = [1.0]
     if alpha is not None and b and 0 < (square := ratio(b, alpha @ problem.y)) < 1e12:
-        scalings += [value for value, _ in tidy(np.sqrt(square), 1.0, {})]  # b = scaling^2 sum y_i alpha_i
+        # Any imbalance fits b = scaling^2 sum y_i alpha_i for some scaling, so only a power of ten is evidence.
+        scalings.append(10.0 ** round(np.log10(square) / 2))
     for scaling in scalings:
         if (problem.intercept, problem.intercept_scaling) != ("penalised", scaling):
             words = f"b penalised as the weight of a constant feature {scaling:.6g}, as in LIBLINEAR"
@@ -259,3 +254,6 @@ def tidy(
         if abs(value / estimate - 1) <= max(reach, 0.02):
             values.setdefault(value, f", not {given:.6g}")
     yield from (item for item in values.items() if item[0] != given)
+
+
+FAMILIES = signs, variants, costs, nus, tubes, gammas, features

@@ -23,6 +23,7 @@ GRACE = 10  # a solver may miss its own tolerance by this factor, since it stops
 USUAL_TOL = 1e-3  # LIBSVM's default
 PINNED = 0.01  # a violation of this share of the range of f is small enough to settle f
 CLOSE = 0.1  # otherwise f must be within this share of that range from the optimum's
+CANCELLED = 1e-6  # data files keep about six digits
 MOST_ROWS_SOLVED = 10_000  # for a reference solve that the answer does not require
 
 
@@ -101,10 +102,10 @@ class Standard:
             best = self.optimum(problem)
         except ConvergenceError:
             return unknown
-        if best.norm_w <= best.report.radius or best.report.trivial:  # w* = 0: there is no range to go by
+        if vanishes(best):  # there is no range to go by
             return unknown if problem.model == "nu_svc" else report
-        apart = spread(problem, report.decision_values - best.report.decision_values)
-        distance = ratio(apart, spread(problem, best.report.decision_values))
+        f, best_f = outputs(problem, report), outputs(problem, best.report)
+        distance = ratio(np.ptp(f - best_f), np.ptp(best_f))
         # A solver that is far from the optimum's f, but near its objective, has done as it was asked.
         excused = distance > CLOSE and report.gap <= max(self.limit, GRACE * USUAL_TOL)
         check = Check("distance", distance, CLOSE, error=np.inf if excused else 0.0)
@@ -116,18 +117,24 @@ def with_checks(report: Report, *checks: Check) -> Report:
     return replace(report, checks={check.name: check for check in (*checks, report.checks["gap"])})
 
 
-def spread(problem: Problem, values: Array) -> float:
-    """The range of values over the rows that count."""
-    return float(np.ptp(values[problem.sample_weight > 0]))
+def outputs(problem: Problem, report: Report) -> Array:
+    """f at the rows that count. One class is set against the origin, where f is b."""
+    return np.append(
+        report.decision_values[problem.sample_weight > 0], [report.b] * (problem.model == "one_class")
+    )
+
+
+def vanishes(best: Solution) -> bool:
+    """Whether w* is zero, or is no more than what rounding the data has left of a sum that cancels."""
+    cancelled = CANCELLED * mass(best.problem, best.alpha) * (best.problem.model in ("nu_svc", "one_class"))
+    return best.report.trivial or best.norm_w <= max(best.report.radius, cancelled)
 
 
 def pinned(problem: Problem, report: Report) -> bool:
     """Whether the gap, or the KKT violation, is small beside f itself."""
     violation = report.checks["kkt_violation"].value if "kkt_violation" in report.checks else np.inf
     violation = min(violation, report.violations.max())
-    return report.radius <= PINNED * report.norm_w or violation <= PINNED * spread(
-        problem, report.decision_values
-    )
+    return report.radius <= PINNED * report.norm_w or violation <= PINNED * np.ptp(outputs(problem, report))
 
 
 def mass(problem: Problem, alpha: Array) -> float:
