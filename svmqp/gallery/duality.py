@@ -115,8 +115,7 @@ def kkt_staircase() -> Figure:
     figure, (ax,) = panels(0.5, width=0.85)
     charts.margins(ax, best)
     points = np.c_[corners.margins, corners.alpha]
-    marks.classes(ax, points[:1], corners.problem.y[:1])
-    marks.classes(ax, points[1:2], corners.problem.y[1:2], hollow=True)
+    marks.classes(ax, points[:2], corners.problem.y[:2], hollow=~corners.active[:2])
     ax.set_yticks([0, C], ["$0$", "$C$"])
     ax.set_ylim(-0.22 * C, 1.25 * C)
     left, right = ax.get_xlim()
@@ -133,7 +132,7 @@ def kkt_staircase() -> Figure:
 
 
 def flat_b() -> Figure:
-    """With no free support vector, a whole interval of b is optimal, and (b₁ + b₂)/2 can miss it.
+    """With no free support vector, a whole interval of b can be optimal, and (b₁ + b₂)/2 can miss it.
 
     The points 0−, 1+, 2+ with C = 1/4. One SMO step reaches the optimal α. Its b₁ and b₂ account for the
     pair alone, and the third point rules their midpoint out.

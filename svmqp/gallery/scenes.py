@@ -71,10 +71,9 @@ def panels(
 
 def sketch(ax: Axes, solution: Solution) -> None:
     """A solution for a small panel: the band, with the support vectors filled and the other points hollow."""
-    problem, active = solution.problem, solution.active
+    problem = solution.problem
     marks.band(ax, marks.grid(ax, solution.decision_function, 2 if problem.linear else 101))
-    marks.classes(ax, problem.X[~active], problem.y[~active], 0.65, hollow=True)
-    marks.classes(ax, problem.X[active], problem.y[active], 0.65)
+    marks.classes(ax, problem.X, problem.y, 0.65, hollow=~solution.active)
 
 
 def write_along(ax: Axes, w: Any, point: Any, text: str, offset: Any, **look: Any) -> None:

@@ -97,9 +97,8 @@ def smo_frames() -> list[Figure]:
     The frames are numbered from 1, and share their axes so that they can be overlaid on slides. The last
     one is the optimum.
     """
-    problem = labelled(
-        [(3.4, 2), (6.4, 2.8), (5.6, 4.4), (2, 3.6)], [(1.2, 0.2), (0.6, 3), (2, 1), (4.2, 0.8)], 0.5
-    )
+    positive = [(2.4, 3.8), (5.4, 2.2), (4.8, 4), (4.4, 3)]
+    problem = labelled(positive, [(0.6, 0), (0.4, 2.8), (4, 0.8), (1.8, 1.4)], 0.25)
     steps, frames = list(textbook_smo(problem)), []
     dual, optimum = charts.objectives(problem, steps)[1], solve(problem).objective
     for index, step in enumerate(steps):
@@ -109,8 +108,7 @@ def smo_frames() -> list[Figure]:
         right = smo_step(figure.add_axes((0.58, 0.15, 0.42, 0.8)), problem, steps, index)
         alpha, pair = np.array(step.alpha), [step.first, step.second]
         marks.band(left, marks.flat(left, problem.X.T @ (alpha * problem.y), step.b))
-        marks.classes(left, problem.X[alpha == 0], problem.y[alpha == 0], hollow=True)
-        marks.classes(left, problem.X[alpha > 0], problem.y[alpha > 0])
+        marks.classes(left, problem.X, problem.y, hollow=alpha == 0)
         marks.spots(
             left, problem.X[pair], "o", 2.5, color=GREEN, markerfacecolor="none", markeredgewidth=pen(1.2)
         )
@@ -180,7 +178,7 @@ def coordinate_ascent() -> Figure:
     for move in 0.6 * np.eye(2):
         marks.arrow(right, start, start + move, color=PURPLE, shrinkB=5)
         marks.spots(right, start + move, "X", 1.5, color=PURPLE, markeredgewidth=0)
-    label(right, say("infeasible", "不可行"), np.add(start, (0.6, 0)), PURPLE)
+    label(right, say("infeasible", "不可行"), np.add(start, (0.6, 0)), PURPLE, bbox=BACKING)
     look: Options = {"rotation": 45, "rotation_mode": "anchor", "ha": "center", "va": "top"}
     right.text(0.53 * C, 0.47 * C, r"$\alpha_1 y_1 + \alpha_2 y_2 = 0$", color=GREEN, **look, bbox=BACKING)
     right.set_title(say("With $b$: two at once", "有 $b$：两个一起动"))

@@ -59,7 +59,7 @@ def slack() -> Figure:
 
 
 def losses() -> Figure:
-    """The hinge is the convex stand-in for the 0/1 loss that is exactly zero beyond the margin.
+    """The hinge is a convex stand-in for the 0/1 loss that is exactly zero beyond the margin.
 
     The exponential and logistic losses never reach zero, so every point pulls on their boundaries. On the
     right, each convex loss is minimised with the penalty ‖w‖²/2 and C = 1, and the steepest one is pulled

@@ -87,7 +87,10 @@ def pgf(figure: Figure, crop: Bbox) -> bytes:
     file.write("\\begingroup\\makeatletter\\def\\mathdefault#1{#1}%\n")
     file.write("\\providecommand\\dfrac[2]{{\\displaystyle\\frac{#1}{#2}}}%\n\\begin{pgfpicture}%\n")
     file.write(f"\\pgfpathrectanglecorners{corners}\\pgfusepath{{use as bounding box}}%\n")
+    backed = figure.get_frameon()
+    figure.set_frameon(False)  # the white sheet reaches past the crop, and would cover the document's text
     figure.draw(Pgf(figure, file))
+    figure.set_frameon(backed)
     file.write("\\end{pgfpicture}%\n\\endgroup%\n")
     return file.getvalue().encode()
 

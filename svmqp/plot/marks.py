@@ -15,7 +15,7 @@ from ..problem import Problem
 from ..solution import Solution
 from .look import COLOUR, DASHED, INK, SHAPE, TINT, dot, pen, verbatim
 
-CROWD = 200  # points
+CROWD, MOST_LAYERS = 200, 50
 FINE = 161  # grid lines across a curved boundary. Two are exact for a straight one.
 
 # A disc in a ring, as one marker. The middle circle runs backwards, which cuts the gap.
@@ -43,16 +43,15 @@ def arrow(ax: Axes, start: Any, end: Any, heads: str = "-|>", **look: Any) -> No
     ax.add_artist(FancyArrowPatch(start, end, arrowstyle=heads, mutation_scale=dot(1.7), **look))
 
 
-def classes(ax: Axes, points: Array, y: Array, size: float = 1.0, *, hollow: bool = False) -> None:
-    """Points in their class's colour and shape."""
-    layers = min(
-        1 + len(y) // CROWD, 10
-    )  # in a crowd the classes take turns, so that neither buries the other
-    for layer, sign in product(range(layers), (1, -1)):
-        face = "white" if hollow else COLOUR[sign]
+def classes(ax: Axes, points: Array, y: Array, size: float = 1.0, *, hollow: Any = False) -> None:
+    """Points in their class's colour and shape. `hollow` is a mask, or one value for all."""
+    layers = min(1 + len(y) // CROWD, MOST_LAYERS)  # in a crowd the kinds take turns, so that none is buried
+    for layer, empty, sign in product(range(layers), (True, False), (1, -1)):
+        chosen = points[(y == sign) & (hollow == empty)][layer::layers]
+        face = "white" if empty else COLOUR[sign]
         share = size * (1 if sign > 0 else 0.9)  # a square looks larger than a disc of its width
-        chosen = points[y == sign][layer::layers]
-        spots(ax, chosen, SHAPE[sign], share, color=COLOUR[sign], markerfacecolor=face)
+        if len(chosen):
+            spots(ax, chosen, SHAPE[sign], share, color=COLOUR[sign], markerfacecolor=face)
 
 
 def rings(ax: Axes, points: Any, size: float = 1.0, **look: Any) -> None:
@@ -67,8 +66,7 @@ def rows(ax: Axes, points: Array, solution: Solution, size: float = 1.0) -> None
     y = np.ones(problem.n) if problem.classes is None else problem.y
     active = np.isin(np.arange(problem.n), solution.support)
     free = np.isin(np.arange(problem.n), np.flatnonzero(solution.free) % problem.n)
-    classes(ax, points[~active], y[~active], size, hollow=True)
-    classes(ax, points[active], y[active], size)
+    classes(ax, points, y, size, hollow=~active)
     rings(ax, points[free], size, gid="free")
     explain(ax, problem, active, free)
 

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from ..errors import InputError
 from ..kernels import Precomputed
+from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, dense
 from ..problem import Problem
 from ..solution import Solution
@@ -19,7 +20,9 @@ from .look import COLOUR, DASHED, GREY, INK, PALE, PURPLE, Options, number, pen,
 
 MOST_UNEQUAL = 12  # the ratio of the features' ranges beyond which one scale would leave only a sliver
 MOST_LABELS = 8  # multipliers are written out for up to this many support vectors
-FLAT = 1e-9  # f varies by less than this, relative to its size, only if w = 0
+MOST_LABELLED_ROWS = 60  # among more, a label finds no room near its point
+FLAT = 1e-6  # what an interior-point answer leaves of a w that is 0, relative to its terms
+NARROW = 1e-9  # an interval of b no wider than this is a point
 
 
 def drawable(problem: Problem) -> bool:
@@ -63,17 +66,18 @@ def solution(
         ax.plot([], [], " ", label=say("axes on unequal scales", "两轴比例不同"))
     elif annotate and planar and problem.linear and problem.classes is not None:
         measures(ax, solution)
-    if annotate and len(solution.support) <= MOST_LABELS and not problem.regression:
+    if annotate and not problem.regression and problem.n <= MOST_LABELLED_ROWS:
         multipliers(ax, solution)
     return ax
 
 
 def constant(solution: Solution) -> bool:
-    """Whether w = 0, so that there is no boundary and no distance."""
-    values = solution.report.decision_values
-    return bool(
-        np.ptp(values) <= FLAT * abs(values).max() and solution.norm_w**2 <= FLAT * solution.alpha.sum()
-    )
+    """Whether w = 0: f is flat, and that because the terms of w cancel, not because C is tiny."""
+    problem, values = solution.problem, solution.report.decision_values
+    if np.ptp(values) > FLAT * max(abs(values).max(), level(solution)):
+        return False
+    squares = KernelMatrix(problem.kernel, problem.X, problem.X).diagonal(np.arange(problem.n))
+    return bool(solution.norm_w <= FLAT * abs(solution.beta) @ np.sqrt(abs(squares)))
 
 
 def level(solution: Solution) -> float:
@@ -164,9 +168,10 @@ def other_intercepts(ax: Axes, solution: Solution) -> tuple[float, float] | None
     if solution.free.any() or solution.stationary:
         return None
     low, high = solution.b_interval
-    if high - low <= FLAT * (1 + abs(solution.b)):
+    if high - low <= NARROW + 8 * np.spacing(abs(solution.b)):
         return None
-    ax.fill([], [], color=PALE, label=rf"$b \in [{number(low)}, {number(high)}]$")
+    digits = 3 + int(np.log10(max(abs(solution.b) / (high - low), 1)))  # enough to tell the ends apart
+    ax.fill([], [], color=PALE, label=rf"$b \in [{number(low, digits)}, {{{number(high, digits)}}}]$")
     return low - solution.b, high - solution.b
 
 
@@ -207,10 +212,11 @@ def measures(ax: Axes, solution: Solution) -> None:
 
 
 def multipliers(ax: Axes, solution: Solution) -> None:
-    """Write alpha beside each support vector. Rows at one place share a label."""
+    """Write alpha beside the support vectors, if they are few. Rows at one place share a label."""
+    rows = solution.support if solution.problem.n <= MOST_LABELS else np.flatnonzero(solution.free)
     points = positions(solution.problem)
     found: dict[tuple[float, ...], list[str]] = {}
-    for row in solution.support:
+    for row in rows if len(rows) <= MOST_LABELS else ():
         found.setdefault(tuple(points[row]), []).append(number(solution.alpha[row]))
     for point, values in found.items():
         label(ax, rf"$\alpha = {', '.join(values)}$", point)
@@ -221,6 +227,6 @@ def failures(ax: Axes, report: Any) -> Axes:
     points = positions(report.problem)[np.asarray(report.failing_rows, int)]
     text = say("fails KKT", "违反 KKT 条件") + f" ({len(points)})"
     marks.spots(
-        ax, points, "x", 2, color=PURPLE, markeredgewidth=pen(1.1), zorder=5, label=text, gid="failing"
+        ax, points, "x", 1.5, color=PURPLE, markeredgewidth=pen(0.9), zorder=5, label=text, gid="failing"
     )
     return ax

@@ -11,6 +11,7 @@ import svmqp
 from svmqp import RBF, InputError, Polynomial, Problem, plot, solve
 from svmqp.gallery import scenes
 from svmqp.plot.labels import Label
+from svmqp.plot.plane import constant
 from svmqp.solvers.textbook import textbook_smo
 
 
@@ -121,12 +122,19 @@ def test_w_of_zero_has_no_boundary_and_says_so(ax, X):
     assert "$w = 0$, $f(x) = 1$" in key(ax)
 
 
+@pytest.mark.parametrize("method", ["auto", "soft_margin", "dual"])
+def test_a_w_of_zero_is_told_from_a_tiny_one(method):
+    xor = Problem([[0, 0.1], [1, 1.3], [0, 1.3], [1, 0.1]], [1, 1, -1, -1])
+    assert constant(solve(xor, method))
+    assert not constant(solve(scenes.separable().replace(C=1e-12), method))
+
+
 def test_an_interval_of_b_shades_every_optimal_boundary(ax):
     best = solve(Problem([[1, 1], [-1, -1]], [1, -1], C=0.2))
     (shade,) = parts(plot.solution(ax, best), "intercepts")
     intercepts = -vertices(shade) @ best.w
     assert (intercepts.min(), intercepts.max()) == pytest.approx(best.b_interval)
-    assert r"$b \in [-0.2, 0.2]$" in key(ax)
+    assert r"$b \in [-0.2, {0.2}]$" in key(ax)
 
 
 def test_one_feature_is_drawn_as_the_graph_of_f(ax):
@@ -135,7 +143,7 @@ def test_one_feature_is_drawn_as_the_graph_of_f(ax):
     assert f == pytest.approx(best.w * x + best.b)
     lengths = [abs(end - start)[1] for start, end in parts(ax, "slack")[0].get_segments()]
     assert lengths == pytest.approx(best.xi[best.xi > 0])
-    assert r"$b \in [0.5, 0.75]$" in key(ax)
+    assert r"$b \in [0.5, {0.75}]$" in key(ax)
 
 
 def test_regression_has_its_tube(ax):
