@@ -10,7 +10,7 @@ from svmqp.errors import InputError
 
 # A formula may start with a minus, and must not then be searched for options such as -h.
 SETTINGS = {"formula": {"ignore_unknown_options": True, "help_option_names": ["--help"]}}
-MAX_NOTES_BYTES = 8 * 2**20
+MAX_NOTES_BYTES = 4 * 2**20
 # From the best verdict to the worst: notes exit with the status of their worst.
 _STATUS = {"right": 0, "undecided": 3, "unreadable": 2, "wrong": 1}
 

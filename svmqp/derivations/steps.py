@@ -8,13 +8,11 @@ from typing import Any, NamedTuple, Protocol
 from svmqp.errors import SvmqpError
 from svmqp.symbolic.evaluation import Evaluation, Example
 from svmqp.symbolic.expression import Definitions, free_indices, subtract
-from svmqp.symbolic.grammar import branches, parse, tokens
+from svmqp.symbolic.grammar import parse, tokens
 from svmqp.symbolic.lemmas import proves
 from svmqp.symbolic.normal_form import Normaliser
-from svmqp.symbolic.notation import Notation
-from svmqp.symbolic.reading import Reader, read_definitions, read_relations
-
-BALANCE = r"\sum_i \alpha_i y_i = 0"
+from svmqp.symbolic.reading import read_definitions, read_lists, read_relations
+from svmqp.symbolic.references import BALANCE
 
 
 class DerivationError(SvmqpError):
@@ -83,7 +81,7 @@ class Lemma(Formula):
     def holds(self, definitions: Definitions) -> bool:
         """Whether z3 proves it, and finds that its hypotheses can hold."""
         tree, given = parse(self.latex), read_relations(self.given)
-        *before, after = (Reader(Notation()).relations(part) for part in branches(tree))
+        *before, after = read_lists(tree)
         premise = before[0] if before else []
         directions = [(premise, after), (after, premise)] if "⇔" in tokens(tree) else [(premise, after)]
         return all(proves([*given, *a], b, Normaliser(definitions)) for a, b in directions)

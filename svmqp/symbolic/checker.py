@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import islice
 from typing import Any, Literal
 
@@ -45,9 +44,11 @@ class Report:
     extra: str = ""
     missing: str = ""
     hint: str = ""
+    readings: str = ""
 
     def __str__(self) -> str:
-        rows = {"expected": self.expected, "yours has": self.extra, "in place of": self.missing}
+        rows = {"reading": self.readings, "expected": self.expected}
+        rows |= {"yours has": self.extra, "in place of": self.missing}
         if example := self.counterexample:
             rows["at"] = ", ".join(f"{name} = {show(value)}" for name, value in example.values.items())
             rows |= {"yours gives": show(example.yours), "right value": show(example.right)}
@@ -65,7 +66,7 @@ def _trials(claim: Relation, source: Reference) -> Iterator[Counterexample | Non
     letters, fitting = ex.free_indices(claim.left, claim.right), 0
     for example in source.examples():
         points = {letter: str(1 + (fitting + k) % len(example["y"])) for k, letter in enumerate(letters)}
-        points |= {"j": "1"} if "b" in source.left else {}
+        points |= {"j": "1"} if source.kind == "intercept" else {}
         setting, trial = Evaluation(example, definitions), Evaluation(example, definitions)
         with suppress(UndefinedError):
             if all(setting.holds(relation, points) for relation in read_relations(source.given)):
@@ -96,15 +97,16 @@ def _unsigned(expression: Expression) -> Expression:
 
 
 def _differences(claim: Relation, source: Reference) -> tuple[str, str]:
-    """The terms that only one side has: as written, or with w, E and the rest expanded if that is shorter."""
+    """The terms that only one side has: as written, or with w and f expanded if that is much shorter."""
     found = []
-    for normaliser in (Normaliser({}), _normaliser(source)):
+    for normaliser in [Normaliser({})] + [_normaliser(source)] * (source.kind != "step"):
         with suppress(TooHardError):
             yours, right = (normaliser.form(_unsigned(side)) for side in (claim.left, claim.right))
             found.append([dict(a.items() - b.items()) for a, b in ((yours, right), (right, yours))])
     if not found:
         return "", ""
-    extra, missing = min(found, key=lambda forms: sum(map(len, forms)))
+    lengths = [len(extra) + len(missing) for extra, missing in found]
+    extra, missing = found[-1] if lengths[-1] < lengths[0] - 1 else found[0]
     return write(extra) if extra else "nothing", write(missing) if missing else "nothing"
 
 
@@ -131,7 +133,7 @@ def _decide(claim: Relation, source: Reference) -> Report:
 def _check_form(form: Form, source: Reference) -> Report:
     right = read_expression(source.latex)
     right = right if form.sign > 0 else ex.negate(right)
-    if "f" in source.left and source.kind == "optimum" and _unsigned(form.expression) is not form.expression:
+    if source.kind == "score" and _unsigned(form.expression) is not form.expression:
         right = Apply("sign", (right,))
     report = _decide(Relation(form.expression, "=", right), source)
     points = {symbol.lifted for symbol in ex.symbols(form.expression) if symbol.name == "x"}
@@ -144,16 +146,20 @@ def _check_form(form: Form, source: Reference) -> Report:
     return replace(report, expected=source.latex if form.sign > 0 else f"-({source.latex})")
 
 
-def _are_dual_constraints(constraints: list[Relation]) -> bool:
-    def meaning(relation: Relation) -> frozenset[str]:
-        left, sign, right = relation
-        gap = ex.rename(ex.subtract(left, right), dict.fromkeys(ex.free_indices(left, right), "i"))
-        sides = {"=": [gap, ex.negate(gap)], "≥": [gap], "≤": [ex.negate(gap)]}.get(sign, [Fraction(-1)])
-        return frozenset(write(Normaliser({}).form(side)) for side in sides)
+def _meaning(relation: Relation) -> tuple[str, frozenset[str]]:
+    """The same value for a condition however it is arranged: 0 <= a_i as for a_j >= 0."""
+    left, sign, right = relation
+    gap = ex.rename(ex.subtract(left, right), dict.fromkeys(ex.free_indices(left, right), "i"))
+    sides = [gap] * (sign not in "≤≺") + [ex.negate(gap)] * (sign not in "≥≻")
+    return {"≤": "≥", "≺": "≻"}.get(sign, sign), frozenset(write(Normaliser({}).form(side)) for side in sides)
 
-    soft = [meaning(part) for part in read_relations(r"\sum_i \alpha_i y_i = 0, 0 \le \alpha_i \le C")]
+
+def _stands(verdict: str, conditions: list[Relation], source: Reference) -> bool:
+    """Whether a verdict survives the conditions after the formula. Examples meet all the usual ones."""
     with suppress(TooHardError):
-        return set(map(meaning, constraints)) in (set(soft), set(soft[:2]))
+        stated = set(map(_meaning, conditions))
+        usual = [set(map(_meaning, read_relations(latex))) for latex in source.conditions]
+        return not stated or stated in usual or (verdict == "wrong" and any(stated <= full for full in usual))
     return False
 
 
@@ -161,21 +167,15 @@ def _check_statement(statement: Statement) -> Report:
     source, forms = statement.reference, statement.forms
     reports = [_check_form(form, source) for form in forms]
     worst = max(reports, key=lambda report: ("right", "undecided", "wrong").index(report.verdict))
-    if len(forms) > 1 and worst.verdict != "right":
-        worst = replace(worst, reason=f"{worst.reason} (form {reports.index(worst) + 1} of {len(forms)})")
+    if not _stands(worst.verdict, statement.conditions, source):
+        reason = f"the conditions after it are not the usual ones; without them it is {worst.verdict}"
+        return Report("undecided", reason, " or ".join(source.conditions))
     if not statement.named and len(forms) == 2 and {report.verdict for report in reports} == {"wrong"}:
         equation = Relation(forms[0].expression, "=", forms[1].expression)
         if _decide(equation, source).verdict != "wrong":
             return Report("undecided", f"the equation may hold, but neither side of it is {source.title}")
-    if (
-        worst.verdict == "right"
-        and statement.constraints
-        and not _are_dual_constraints(statement.constraints)
-    ):
-        expected = r"\sum_i \alpha_i y_i = 0, and 0 \le \alpha_i \le C or \alpha_i \ge 0"
-        return Report(
-            "undecided", "the objective is right, but these are not the usual constraints", expected
-        )
+    if len(forms) > 1 and worst.verdict != "right":
+        return replace(worst, reason=f"{worst.reason} (form {reports.index(worst) + 1} of {len(forms)})")
     return worst
 
 
@@ -203,5 +203,7 @@ def check_formula(
     'right'
     """
     source, letters, tree = reference(name), read_aliases(aliases), parse(latex, macros)
-    report = _check_statement(read_statement(tree, source, letters))
+    statement = read_statement(tree, source, letters)
+    readings = ", ".join(f"{theirs} as {ours}" for theirs, ours in statement.readings.items())
+    report = replace(_check_statement(statement), readings=readings)
     return replace(report, hint=_hint(tree, source, letters)) if report.verdict == "wrong" else report

@@ -42,9 +42,9 @@ def arbitrary_points() -> Iterator[Example]:
     """Data with both classes, any w and b, and any slacks and multipliers that are not negative."""
     random = Random(0)
     for n, d in [(2, 1)] * 20 + [(3, 1), (3, 2), (4, 1), (4, 2)] * 5 + [(3, 2), (4, 1), (4, 2)] * 1000:
-        C = random.randint(2, 5)
+        C = random.randint(2, n + 1)
         y = random.sample([1, -1, *random.choices([1, -1], k=n - 2)], k=n)
-        x, (w, query) = ([random.choices(range(-2, 4), k=d) for _ in range(rows)] for rows in (n, 2))
+        x, (w, query) = ([random.choices(range(2 - n, n + 1), k=d) for _ in range(rows)] for rows in (n, 2))
         alpha, mu, xi = (random.choices(range(C + 1), k=n) for _ in range(3))
         b = random.randint(-2, 3)
         yield _with_subsets(

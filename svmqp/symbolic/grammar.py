@@ -16,15 +16,15 @@ terms: SIGN? product (SIGN SIGN? product)*
 product: factor (TIMES? factor)*
 factor: _atom SCRIPT*
 _atom: NUMBER | NAME | group | norm | fraction | root
-group: "(" _list ")" | "[" _list "]" | "⦃" _list "⦄" | "⟨" _list "⟩" | "<" _list ">"
+group: "(" _list ")" | "[" _list "]" | "⦃" _list "⦄" | "⟨" _list "⟩"
 _list: terms ("," terms)*
 norm: "⟦" terms "⟧"
 fraction: "÷" "{" terms "}" "{" terms "}"
 root: "√" "{" terms "}"
 
-CONNECTIVE.3: /[⇒⇔]|[,.]?(s\.t\.?|subjectto):?/
+CONNECTIVE.3: /[⇒⇔]|[,.]?(s\.t\.?|subjectto|if|for(?!all)|where|when):?/i
 RANGE.3: /,?(∀?[a-z]=1,?(2,)?(3,)?…,?[a-zA-Z]|(∀|forall)[a-z])/
-SENSE.2: /(arg)?(max|min)(imi[sz]e(_\{[^}]*\})?|_\{[^}]*\}|(?![(\[⦃])):?/
+SENSE.2: /(arg)?(max|min)(imi[sz]e(_\{[^}]*\})?|_\{[^}]*\}|(?![(\[⦃])):?/i
 NAME: /max|min|sign|sgn|[^\W\d_]|[∑∂]/
 NUMBER: /[0-9]+(\.[0-9]+)?/
 SCRIPT: /[_^]\{[^}]*\}/

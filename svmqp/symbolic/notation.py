@@ -109,20 +109,21 @@ class Notation:
             return count(subscript[0].upper())
         if name in ("n", "N") and not subscript:
             return sum_over("i", Fraction(1))
+        if name in ("max", "min", "sign"):
+            raise UnreadableError(f"{name} must be followed by its arguments, in brackets", position)
+        if name == "x" and subscript in ("", "*", "0"):
+            return Symbol("x", (QUERY,), position)
         if not re.fullmatch(rf"((?:{INDEX}),?){{0,2}}", subscript):
             raise UnreadableError(f"the subscript {subscript} is not an index", position)
         indices = ("s",) if subscript.lower() == "sv" else tuple(re.findall(INDEX, subscript))
-        if name == "x" and not indices:
-            return Symbol("x", (QUERY,), position)
         name += self._age(name, scripts.marks, position)
         if self.known is not None and name not in self.known:
             hint = "" if "^" in name else f"; if it is another book's letter, map it with --alias {name}=..."
             raise UnreadableError(f"{name} has no meaning in this formula{hint}", position)
         needed = {"K": 2, "delta": 2, "x": 1, "phi": 1, **(self.known or {})}.get(name, len(indices))
         if len(indices) != needed:
-            raise UnreadableError(
-                f"{name} takes {('no index', 'one index', 'two indices')[needed]}", position
-            )
+            takes = ("no index", "one index", "two indices, as in K_{12}")[needed]
+            raise UnreadableError(f"{name} takes {takes}", position)
         if name in ("K", "phi"):
             return multiply(*(Symbol("x", (index,), position, lifted=True) for index in indices))
         return Symbol(name, indices, position)
@@ -130,11 +131,8 @@ class Notation:
     def _age(self, name: str, marks: frozenset[str], position: int) -> str:
         """A star or a hat marks the optimum and changes nothing, but in SMO it could mean old or new."""
         if "˜" in marks or (self.stepping and "*" in marks):
-            raise UnreadableError(
-                f"the mark on {name} could mean several things; write ^{{old}} or ^{{new}}"
-                " if it is one of those",
-                position,
-            )
+            remedy = "write ^{old} or ^{new}" if self.stepping else "leave it out"
+            raise UnreadableError(f"the mark on {name} could mean several things; {remedy}", position)
         if any(mark.startswith("unc") for mark in marks):
             return "^unc"
         if marks & {"new", "clip", "clipped"} or ("'" in marks and name not in VECTORS):

@@ -15,7 +15,9 @@ from typing import NamedTuple
 from svmqp.errors import InputError
 from svmqp.symbolic.checker import check_formula
 from svmqp.symbolic.references import REFERENCES
-from svmqp.symbolic.tex import Macros, UnreadableError, point_at
+from svmqp.symbolic.tex import MAX_LENGTH, Macros, UnreadableError, point_at
+
+MAX_MARKERS = 1000
 
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math"
 _MATH = rf"\\begin\{{(?:{_ENVIRONMENTS})\*?\}}|\\\[|\\\(|\$\$|\$`?"
@@ -23,23 +25,26 @@ _OPENERS = {
     "latex": re.compile(rf"{_MATH}|\\begin\{{(?:verbatim|lstlisting|minted|comment)\}}|\\verb[^a-z]|\\.|%"),
     "markdown": re.compile(rf"{_MATH}|\\.|<!--|`+(?:math\b)?|~~~+"),
 }
+_INLINE = ("$", "$`", r"\(")
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)", "$`": "`$", "<!--": "-->", "%": "\n"}
+# A $ or a ` is an ordinary character if this comes before the next one.
+_ALONE = {"$": r"\n\s*\n|<!--", "`": r"\n\s*\n"}
 _MARKER = re.compile(
     r"(svmqp\b|formula(?=:)|check(?=:))?[:\s]*(?:(?:formula|check)[:\s]+)?(\S*)(.*)", re.I | re.S
 )
-_COMMENT = re.compile(r"(?<!\\)%[^\n]*")
+_COMMENT = re.compile(r"(?<!\\)%.*")
+_COMMENT_IN_MATH = re.compile(r"(?:(?<!\\)%|<!--)(.*?)(?:-->|$)", re.M)
 _BRACED = r"\{(?:[^{}]|" * 4 + r"[^{}]" + r")*+\}" * 4
 _MACRO = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\*?\s*\{?(\\[a-zA-Z]+)\}?\s*"
     rf"(?:\[(\d)\]|(?:#(\d))+)?\s*({_BRACED})"
 )
 # A row that starts with an operator, or follows one, goes on with the formula above it.
-_ROW_END = re.compile(
-    r"(?<![-+=])(?<![-+=] )\\\\(?!(?:[\s&]|%.*|\\q?quad|\{\}|\[\w+\])*+(?:[-+=]|.{0,20}s\.t\.))"
-)
+_ROW_END = re.compile(r"(?<![-+=])(?<![-+=] )\\\\(?!(?:[\s&]|%.*|\\q?quad|\{\}|\[\w+\])*+[-+=])")
 _PARAGRAPH = re.compile(r"(-->)?\s*+([ \t]*\S.*\n?)*+")
 _BETWEEN = re.compile(r"(\\end\{\w+\*?\}|\\[])]|`?\$+)[ \t.,;]*(%|<!--)")
 _PREFACE = re.compile(r"(\s|%.*|\\label\{.*?\})*+")
+_NO_FORMULA = "unreadable", "unreadable: put this comment right before the formula that it names", 0
 _start = attrgetter("start")
 
 
@@ -72,9 +77,7 @@ def _spans(text: str, syntax: str) -> Iterator[_Span]:
         end = text.find(closer, position)
         if end < 0:
             unclosed.add(opener)
-        elif opener not in ("$", "`") or not re.search(
-            r"\n\s*\n" + "|<!--" * (opener == "$"), text[position:end]
-        ):
+        elif opener not in _ALONE or not re.search(_ALONE[opener], text[position:end]):
             if opener in ("%", "<!--", "```math") or re.fullmatch(_MATH, opener):
                 yield _Span(opener, position, end)
             position = end + len(closer)
@@ -92,6 +95,8 @@ def _marker(comment: str) -> tuple[str, list[str]] | None:
 
 def _row(text: str, math: _Span, comment: _Span) -> _Span:
     """The one formula, of several in an environment, that a comment inside it names."""
+    if math.end - math.start > 10 * MAX_LENGTH:
+        return math  # It will be refused for its length.
     ends = [match.end() for match in _ROW_END.finditer(text, math.start, math.end)]
     before = text[max(math.start, text.rfind("\n", 0, comment.start)) : comment.start - 1].rstrip()
     k = bisect(ends, comment.start) - before.endswith("\\\\")
@@ -115,11 +120,12 @@ def _named_by(text: str, comment: _Span, maths: list[_Span], limit: int) -> _Spa
     if near and text[comment.end : near[0].start].removeprefix("-->").strip() == near[0].opener:
         return near[0]
     # Words come first. They may hold small formulas of their own, and lead up to a displayed one.
-    following = maths[k : min(k + len(near) + 1, bisect(maths, limit, key=_start))]
-    displayed = [math for math in following if math.opener not in ("$", "$`", r"\(")]
-    if len(near) == 1 and "=" in text[near[0].start : near[0].end] and not displayed:
-        return near[0]
-    return displayed[0] if displayed else None
+    displayed = [math for math in near if math.opener not in _INLINE]
+    equations = [math for math in near if "=" in text[math.start : math.end]]
+    if displayed or equations:
+        return displayed[0] if displayed else equations[0] if len(equations) == 1 else None
+    following = maths[k + len(near) : k + len(near) + 1]
+    return next((math for math in following if math.start < limit and math.opener not in _INLINE), None)
 
 
 def _check(latex: str, marker: tuple[str, list[str]], macros: Macros) -> tuple[str, str, int]:
@@ -141,26 +147,19 @@ def check_notes(text: str, *, markdown: bool) -> list[Finding]:
     comments = [span for span in spans if span.opener in ("%", "<!--")]
     maths = [span for span in spans if span.opener not in ("%", "<!--")]
     for span in maths:
-        comments += [
-            _Span("%", m.start() + 1, m.end()) for m in _COMMENT.finditer(text, span.start, span.end)
-        ]
+        comments += (_Span("%", *m.span(1)) for m in _COMMENT_IN_MATH.finditer(text, span.start, span.end))
+    comments.sort(key=_start)
     marked = [(span, marker) for span in comments if (marker := _marker(text[span.start : span.end]))]
-    marked.sort(key=lambda pair: pair[0].start)
-    definitions = list(_MACRO.finditer(_COMMENT.sub(lambda match: " " * len(match[0]), text)))
-    newlines = [match.start() for match in re.finditer("\n", text)]
-    findings = []
+    if len(marked) > MAX_MARKERS:
+        raise InputError(f"The notes mark {len(marked):,} formulas; the limit is {MAX_MARKERS:,} a file.")
+    definitions = list(_MACRO.finditer(_COMMENT.sub(lambda match: " " * len(match[0]), text)))[::-1]
+    macros, findings = {}, []
     for k, (comment, marker) in enumerate(marked):
         math = _named_by(text, comment, maths, marked[k + 1][0].start if k + 1 < len(marked) else len(text))
-        verdict, explanation = (
-            "unreadable",
-            "unreadable: put this comment right before the formula that it names",
-        )
-        position = comment.start
-        if math:
-            macros = {
-                m[1]: (int(m[2] or m[3] or 0), m[4][1:-1]) for m in definitions if m.start() < math.start
-            }
-            verdict, explanation, offset = _check(text[math.start : math.end], marker, macros)
-            position = math.start + offset
-        findings.append(Finding(bisect(newlines, position - 1) + 1, marker[0], verdict, explanation))
+        start, end = (math or comment)[1:]
+        while definitions and definitions[-1].start() < start:
+            name, count, last_parameter, body = definitions.pop().groups()
+            macros[name] = int(count or last_parameter or 0), body[1:-1]
+        verdict, explanation, offset = _check(text[start:end], marker, macros) if math else _NO_FORMULA
+        findings.append(Finding(text.count("\n", 0, start + offset) + 1, marker[0], verdict, explanation))
     return findings

@@ -89,16 +89,14 @@ class Reader:
                     raise UnreadableError(message, symbol.position)
         return expression
 
-    def relations(self, relations: Tree) -> list[Relation]:
-        """Each link of each chain: a = b <= c gives a = b and b <= c."""
-        links = []
-        for chain in branches(relations):
-            sides = [self.side(side) for side in branches(chain)]
-            if len(sides) == 1:
-                raise UnreadableError("an equation or an inequality is needed here", place(chain))
-            pairs = zip(tokens(chain), pairwise(sides), strict=True)
-            links += [Relation(left, str(sign), right) for sign, (left, right) in pairs]
-        return links
+    def links(self, chain: Tree) -> list[Relation]:
+        """The relations in a chain: a = b <= c gives a = b and b <= c."""
+        sides = [self.side(side) for side in branches(chain)]
+        if len(sides) == 1:
+            raise UnreadableError("an equation or an inequality is needed here", place(chain))
+        return [
+            Relation(a, str(sign), b) for sign, (a, b) in zip(tokens(chain), pairwise(sides), strict=True)
+        ]
 
     def _terms(self, tree: Tree) -> Expression:
         terms, negative = list[Expression](), False
@@ -177,7 +175,7 @@ class Reader:
         values = [self._terms(argument) for argument in arguments_of(brackets)]
         if name in ("max", "min", "sign"):
             if (len(values) == 1) != (name == "sign"):
-                needs = "one argument" if name == "sign" else "two arguments, or a subscript if it optimises"
+                needs = "one argument" if name == "sign" else "two arguments"
                 raise UnreadableError(f"{name} needs {needs}", place(brackets))
             return Apply(name, tuple(_number(value, brackets) for value in values))
         if name == "K" and isinstance(values[0], Apply) and values[0].operation == "multiply":
@@ -197,7 +195,8 @@ class Reader:
         """A number, or what stands in brackets, bars, a fraction or a root."""
         atom = factor.children[0]
         kind = "number" if isinstance(atom, Token) else atom.data
-        if scripts.subscript not in ("", "2" * (kind == "norm")) or scripts.marks - {"T", "t", "'", "*"}:
+        subscripts = {"norm": ("", "2", "H"), "group": ("", "+", "H")}.get(kind, ("",))  # H: a Hilbert space.
+        if scripts.subscript not in subscripts or scripts.marks - {"T", "t", "'", "*"}:
             raise UnreadableError("the scripts of this are not understood", place(factor))
         if isinstance(atom, Token):
             return _bounded(Fraction(str(atom)), factor)
@@ -211,12 +210,12 @@ class Reader:
         if kind == "fraction":
             return ex.multiply(values[0], _power(values[1], -1, parts[1]))
         if kind != "group":
-            return Apply(
-                "sqrt", (_power(values[0], 2, factor) if kind == "norm" else _number(values[0], atom),)
-            )
+            square = _power(values[0], 2, factor) if kind == "norm" else _number(values[0], atom)
+            return Apply("sqrt", (square,))
         if len(values) > 1 and [ex.is_vector(value) for value in values] != [True, True]:
             raise UnreadableError("a list in brackets must be an inner product of two vectors", place(factor))
-        return ex.multiply(*values)
+        value = ex.multiply(*values)
+        return Apply("max", (Fraction(0), _number(value, atom))) if scripts.subscript == "+" else value
 
     def _derivative(self, products: list[Tree], factor: Tree) -> Expression:
         if self.notation.known is not None:
@@ -233,10 +232,17 @@ def read_expression(latex: str) -> Expression:
     return Reader(Notation()).side(side)
 
 
+def read_lists(tree: Tree) -> list[list[Relation]]:
+    """The relations on each side of a statement's connective, in svmqp's own notation."""
+    reader = Reader(Notation())
+    return [[link for chain in branches(part) for link in reader.links(chain)] for part in branches(tree)]
+
+
 @cache
 def read_relations(latex: str) -> tuple[Relation, ...]:
-    """Equations and inequalities, separated by commas, in svmqp's own notation."""
-    return tuple(Reader(Notation()).relations(*branches(parse(latex)))) if latex else ()
+    """Equations and inequalities, separated by commas."""
+    (relations,) = read_lists(parse(latex)) if latex else [[]]
+    return tuple(relations)
 
 
 def read_definitions(latex: str) -> Definitions:

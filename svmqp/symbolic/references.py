@@ -1,6 +1,6 @@
 """The named formulas, in the convention f(x) = <w, x> + b and E_i = f(x_i) - y_i."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -8,6 +8,7 @@ from svmqp.errors import InputError
 from svmqp.symbolic.evaluation import Example
 from svmqp.symbolic.examples import arbitrary_points, feasible_points, optima
 
+BALANCE = r"\sum_i \alpha_i y_i = 0"
 SCORE = r"f_i = w \cdot x_i + b"
 AT_STATIONARITY = SCORE + r", w = \sum_i \alpha_i y_i x_i, \mu_i = C - \alpha_i"
 IN_A_STEP = (
@@ -19,6 +20,7 @@ IN_A_STEP = (
 # Proofs hold for a step t of any length. Examples take the step that SMO would, and optima their slacks.
 IN_EXAMPLES = r"""t = \max(L, \min(H, \alpha_2^{unc})) - \alpha_2, \xi_i = \max(0, 1 - y_i f_i),
     L = \max(0, \alpha_2 + s \alpha_1 - (s + 1) C / 2), H = \min(C, \alpha_2 + s \alpha_1 - (s - 1) C / 2)"""
+_FROM_J = r"y_j - \sum_i \alpha_i y_i K(x_i, x_j)"
 _BOX = r"0 \le \alpha_1 \le C, 0 \le \alpha_2 \le C"
 
 # The number of indices of each symbol that a formula may use.
@@ -30,39 +32,42 @@ KNOWN_IN_A_STEP = KNOWN | {"E": 1, "s": 0, "eta": 0}
 class Reference:
     """A named formula, and the setting in which another must equal it.
 
-    `left` lists what the left side may call it. `given` holds in every example and may be used in a proof,
-    as may the `definitions`; `setting` says the same in words. `variants` are other true forms, which the
-    checker picks by what the user wrote.
+    `left` lists what a left side may call it. The `definitions` and `given` hold in every example and may be
+    used in a proof; `setting` says the same in words. One of the `conditions` may follow the formula.
+    `variants` are other true forms, picked by what the user wrote.
     """
 
+    kind: Literal["lagrangian", "dual", "weights", "intercept", "score", "step"]
     title: str
     latex: str
     left: tuple[str, ...]
-    kind: Literal["lagrangian", "dual", "optimum", "step"]
-    setting: str
+    setting: str = "at the optimum"
     definitions: str = AT_STATIONARITY
     given: str = ""
+    conditions: tuple[str, ...] = ()
     known: Mapping[str, int] = field(default_factory=lambda: KNOWN)
     variants: Mapping[str, "Reference"] = field(default_factory=dict)
 
-    @property
-    def examples(self) -> Callable[[], Iterator[Example]]:
+    def examples(self) -> Iterator[Example]:
         """Where counterexamples are sought."""
-        return {"lagrangian": arbitrary_points, "optimum": optima}.get(self.kind, feasible_points)
+        sources = {"lagrangian": arbitrary_points, "dual": feasible_points, "step": feasible_points}
+        return sources.get(self.kind, optima)()
 
 
-def _lagrangian(title: str, latex: str) -> Reference:
-    return Reference(title, latex, ("L",), "lagrangian", "for all values of its variables", SCORE)
+def _lagrangian(margin: str, latex: str, signs: str) -> Reference:
+    title, setting = f"the {margin}-margin Lagrangian", "for all values of its variables"
+    return Reference("lagrangian", title, latex, ("L",), setting, SCORE, conditions=(signs,))
 
 
 def _step(title: str, latex: str, left: tuple[str, ...], setting: str, given: str) -> Reference:
-    return Reference(title, latex, left, "step", setting, IN_A_STEP, given, KNOWN_IN_A_STEP)
+    return Reference("step", title, latex, left, setting, IN_A_STEP, given, known=KNOWN_IN_A_STEP)
 
 
-def _end(name: str, latex: str, equal: bool) -> Reference:
-    labels, sign = ("equal", "=") if equal else ("unequal", r"\ne")
-    setting = f"for {labels} labels and multipliers in [0, C]"
-    return _step(f"the end {name} of alpha_2's range", latex, (name,), setting, f"y_1 {sign} y_2, {_BOX}")
+def _end(name: str, latex: str, *, equal: bool) -> Reference:
+    cases = ("y_1 = y_2", "y_1 y_2 = 1", "s = 1") if equal else (r"y_1 \ne y_2", "y_1 y_2 = -1", "s = -1")
+    setting = f"for {'equal' if equal else 'unequal'} labels and multipliers in [0, C]"
+    end = _step(f"the end {name} of alpha_2's range", latex, (name,), setting, f"{cases[0]}, {_BOX}")
+    return replace(end, conditions=cases)
 
 
 def _unclipped(k: int) -> Reference:
@@ -79,51 +84,48 @@ def _threshold(k: int) -> Reference:
     return replace(step, known=KNOWN_IN_A_STEP | {"alpha^new": 1, "alpha^unc": 1})
 
 
-def _intercept(latex: str, setting: str, given: str) -> Reference:
-    definitions = AT_STATIONARITY + r", b = y_j - w \cdot x_j"
-    return Reference("the intercept", latex, ("b",), "optimum", setting, definitions, given)
+def _average(subset: str, setting: str, given: str) -> Reference:
+    latex = rf"\frac{{1}}{{|{subset}|}} \sum_{{j \in {subset}}} ({_FROM_J})"
+    return Reference("intercept", "the intercept", latex, ("b",), setting, given=given)
 
-
-_FROM_J = r"y_j - \sum_i \alpha_i y_i K(x_i, x_j)"
-_AVERAGES = {
-    "S": _intercept(
-        rf"\frac{{1}}{{|S|}} \sum_{{j \in S}} ({_FROM_J})",
-        "provided that every support vector is free, as with a hard margin",
-        "|S| = |M|",
-    ),
-    "M": _intercept(
-        rf"\frac{{1}}{{|M|}} \sum_{{j \in M}} ({_FROM_J})", "where M is the set of free support vectors", ""
-    ),
-}
 
 REFERENCES = {
     "hard-lagrangian": _lagrangian(
-        "the hard-margin Lagrangian", r"\frac{1}{2} \|w\|^2 - \sum_i \alpha_i (y_i (w \cdot x_i + b) - 1)"
+        "hard", r"\frac{1}{2} \|w\|^2 - \sum_i \alpha_i (y_i (w \cdot x_i + b) - 1)", r"\alpha_i \ge 0"
     ),
     "soft-lagrangian": _lagrangian(
-        "the soft-margin Lagrangian",
+        "soft",
         r"\frac{1}{2} \|w\|^2 + C \sum_i \xi_i - \sum_i \alpha_i (y_i (w \cdot x_i + b) - 1 + \xi_i)"
         r" - \sum_i \mu_i \xi_i",
+        r"\alpha_i \ge 0, \mu_i \ge 0",
     ),
     "dual-objective": Reference(
+        "dual",
         "the dual objective",
         r"\sum_i \alpha_i - \frac{1}{2} \sum_i \sum_j \alpha_i \alpha_j y_i y_j K(x_i, x_j)",
-        ("L", "w", "f", "y"),
-        "dual",
+        ("L", "w", "f", "y", "alpha"),
         "wherever sum alpha_i y_i = 0",
+        conditions=(BALANCE + r", 0 \le \alpha_i \le C", BALANCE + r", \alpha_i \ge 0"),
     ),
     "weights": Reference(
-        "the weight vector", r"\sum_i \alpha_i y_i x_i", ("w",), "optimum", "at the optimum"
+        "weights", "the weight vector", r"\sum_i \alpha_i y_i x_i", ("w",), conditions=(BALANCE,)
     ),
-    "intercept": replace(
-        _intercept(_FROM_J, "for a free support vector j", r"\xi_j = 0"), variants=_AVERAGES
+    "intercept": Reference(
+        "intercept",
+        "the intercept",
+        _FROM_J,
+        ("b",),
+        "for a free support vector j",
+        AT_STATIONARITY + r", b = y_j - w \cdot x_j",
+        r"\xi_j = 0",
+        conditions=(r"0 \lt \alpha_j \lt C",),
+        variants={
+            "S": _average("S", "if every support vector is free, as with a hard margin", "|S| = |M|"),
+            "M": _average("M", "where M is the set of free support vectors", ""),
+        },
     ),
     "decision-function": Reference(
-        "the decision function",
-        r"\sum_i \alpha_i y_i K(x_i, x) + b",
-        ("f", "y", "H"),
-        "optimum",
-        "at the optimum",
+        "score", "the decision function", r"\sum_i \alpha_i y_i K(x_i, x) + b", ("f", "y", "H")
     ),
     "smo-eta": _step("the curvature eta", "K_{11} + K_{22} - 2 K_{12}", ("eta",), "for any kernel", ""),
     "smo-unclipped": replace(_unclipped(2), variants={"alpha_1": _unclipped(1)}),

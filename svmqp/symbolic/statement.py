@@ -1,6 +1,6 @@
 r"""What a pasted formula claims. It may have all of these parts:
 
-    \max_\alpha W(\alpha) = first form = second form \quad s.t. constraints
+    \max_\alpha W(\alpha) = first form = second form \quad s.t. conditions
 
 The left side names the quantity, and every form after it is claimed to equal that quantity.
 """
@@ -23,9 +23,10 @@ MAX_FORMS = 12
 
 # Other books' letters, taken for ours only where ours is absent. Bishop's t is not among them: where t
 # is the label, y is the score, and only the writer can say that it is.
-_USUAL = {"a": "alpha", "lambda": "alpha", "beta": "w", "omega": "w", "W": "w", "beta_0": "b", "w_0": "b"}
-_USUAL |= {"c": "C", "X": "x", "h": "phi", "g": "f", "u": "f", "m": "n", "l": "n", "zeta": "xi"}
-_USUAL_IF_SOFT = {"r_": "mu", "beta_": "mu", "gamma_": "mu", "nu_": "mu", "eta_": "mu", "u_": "mu"}
+_USUAL = {"a": "alpha", "lambda": "alpha", "c": "C", "X": "x", "Y": "y", "h": "phi", "g": "f", "u": "f"}
+_USUAL |= dict.fromkeys(["beta", "omega", "theta", "W"], "w") | dict.fromkeys(["zeta", "epsilon"], "xi")
+_USUAL |= dict.fromkeys(["beta_0", "theta_0", "w_0"], "b") | dict.fromkeys(["m", "l"], "n")
+_USUAL_IF_SOFT = dict.fromkeys(["r_", "beta_", "gamma_", "nu_", "eta_", "u_"], "mu")
 _QUANTITIES = {"w", "b", "y", "alpha", "E", "L", "H", "eta", "C", "x", "f", "xi"}
 _PAIR = {"i": "1", "j": "2"}
 
@@ -40,25 +41,43 @@ class Form:
 
 @dataclass(frozen=True)
 class Statement:
-    """The claims in a formula, in svmqp's notation. `named` tells whether it had a left side."""
+    """The claims in a formula, in svmqp's notation.
+
+    `named` tells whether it had a left side, and `readings` what its other letters were taken for.
+    """
 
     reference: Reference
     forms: list[Form]
-    constraints: list[Relation]
+    conditions: list[Relation]
     named: bool
+    readings: Mapping[str, str]
 
 
-def _notation(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> Notation:
+def _notation(tree: Tree, sides: list[Tree], reference: Reference, aliases: Mapping[str, str]) -> Notation:
     written = {spell(name_of(factor)) for factor in tree.find_data("factor") if name_of(factor)}
     taken = written | {letter.lstrip("-") for letter in aliases.values()}
-    usual = _USUAL | (_USUAL_IF_SOFT if r"\mu" in reference.latex else {})
-    letters = {theirs: ours for theirs, ours in usual.items() if ours not in taken}
-    letters = {theirs: ours for theirs, ours in letters.items() if theirs.rstrip("_") not in aliases}
-    letters |= {"z": "x", "y": "f"} if "y" in aliases.values() else {"z": "x"}
-    right = branches(next(tree.find_data("chain")))[-1]
-    marks = "".join(right.scan_values(lambda _: True))
+    usual = dict(_USUAL)
+    if r"\mu" in reference.latex:
+        usual |= _USUAL_IF_SOFT | ({"lambda_": "mu"} if "alpha" in taken else {})
+    elif reference.kind == "weights":
+        del usual["w_0"]  # Here it is the optimal w.
+    letters = {
+        key: ours for key, ours in usual.items() if ours not in taken and key.rstrip("_") not in aliases
+    }
+    letters |= {"z": "x", "y": "f"} if "y" in map(aliases.get, written - {"y"}) else {"z": "x"}
+    marks = "".join(sides[-1].scan_values(lambda _: True))
     plain_is_new = "alpha^new" in reference.known and "old" in marks and not re.search("new|clip|'", marks)
     return Notation({**letters, **aliases}, reference.known, reference.kind == "step", plain_is_new)
+
+
+def _readings(sides: list[Tree], notation: Notation) -> dict[str, str]:
+    readings = {}
+    for factor in (factor for side in sides for factor in side.find_data("factor")):
+        if (letter := name_of(factor)).isalpha():
+            subscript = scripts_of(factor).subscript
+            ours, left_over = notation.translate(letter, subscript)
+            readings[spell(letter) + (f"_{subscript}" if subscript != left_over else "")] = ours
+    return {theirs: ours for theirs, ours in sorted(readings.items()) if theirs != ours}
 
 
 def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
@@ -66,13 +85,9 @@ def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
     products = branches(branches(side)[0])
     head, *rest = products[0].children
     arguments = arguments_of(rest[0]) if len(rest) == 1 else []
-    if (
-        len(products) > 1
-        or name_of(head) in ("", "∑", "max", "min", "sign", "sgn")
-        or (rest and not arguments)
-    ):
+    if len(products) > 1 or name_of(head) in ("", "∑", "max", "min", "sign", "sgn"):
         return None
-    if not all(map(sole_factor, arguments)):
+    if (rest and not arguments) or not all(map(sole_factor, arguments)):
         return None
     scripts = "".join(tokens(branches(products[0])[0])[1:])
     index = re.search(r"_\{([012ij])|\^\{\(([12ij])\)", scripts)
@@ -93,8 +108,8 @@ def _sign(senses: list[Token], sign: int, reference: Reference, notation: Notati
         if reference.kind not in ("dual", "lagrangian"):
             raise UnreadableError(f"{reference.title} is not minimised or maximised here", place(sense))
         if reference.kind == "dual" and not primal:
-            sign = -1 if "min" in sense else 1
-        elif letters and primal != ("min" in sense):
+            sign = -1 if "min" in sense.lower() else 1
+        elif letters and primal != ("min" in sense.lower()):
             message = "a Lagrangian is minimised over w and b, and maximised over the multipliers"
             raise UnreadableError(message, place(sense))
     return sign
@@ -108,42 +123,41 @@ def _contains(expression: Expression, part: Expression) -> bool:
 def _roles(expressions: list[Expression], reference: Reference, arguments: list[Tree]) -> dict[str, str]:
     """Which free letter is a point of the pair, the support vector j, or the point to classify."""
     free = ex.free_indices(*expressions)
-    query = Symbol("x", (QUERY,))
+    symbols = [symbol for part in expressions for symbol in ex.symbols(part)]
     if reference.kind == "step":
-        return dict(zip(sorted(free), "12", strict=True)) if len(free) == 2 else _PAIR
-    if "b" in reference.left:
+        for symbol in symbols:
+            if set(ex.free_indices(symbol)) - set(_PAIR):
+                raise UnreadableError("call the two points 1 and 2, or i and j", symbol.position)
+        return {letter: _PAIR[letter] for letter in free}
+    if reference.kind == "intercept":
         return {free[0]: "j"} if free and "j" not in free else {}
-    if r"x)" not in reference.latex or any(_contains(expression, query) for expression in expressions):
+    if reference.kind != "score" or Symbol("x", (QUERY,)) in symbols:
         return {}
     factor = sole_factor(arguments[0]) if arguments else None
-    letters = [scripts_of(factor).subscript] if factor else free
-    labelled = [
-        symbol for part in expressions for symbol in ex.symbols(part) if symbol.name not in ("x", "f")
-    ]
-    return {letter: QUERY for letter in letters[:1] if letter not in ex.free_indices(*labelled)}
+    letters = [scripts_of(factor).subscript] if factor else free[:1]
+    labelled = ex.free_indices(*(symbol for symbol in symbols if symbol.name not in ("x", "f")))
+    return {letter: QUERY for letter in letters if letter in free and letter not in labelled}
 
 
 def _split(tree: Tree, reference: Reference) -> tuple[list[Tree], list[Tree]]:
-    """The sides of the one chain of equalities, and the constraints after it."""
-    formula, *constraints = branches(tree)
-    chain, *others = formula.children
-    if others:
-        message = "only one formula can be checked at a time, without conditions; remove what starts here"
-        raise UnreadableError(message, place(others[0]))
+    """The sides of the first chain of equalities, and the chains after it, which are its conditions."""
+    chain, *conditions = (chain for relations in branches(tree) for chain in branches(relations))
     for token in tokens(chain) + tokens(tree):
-        if token != "=" and not ("s" in token and reference.kind == "dual"):
-            raise UnreadableError(f"only equalities can be checked for {reference.title}", place(token))
-    if len(branches(chain)) > MAX_FORMS:
+        if token != "=" and token in "≠≤≥≺≻⇒⇔":
+            raise UnreadableError("only an equality can be checked", place(token))
+    if conditions and not reference.conditions:
         raise UnreadableError(
-            f"a chain may have at most {MAX_FORMS} sides", place(branches(chain)[MAX_FORMS])
+            "one formula is checked at a time; remove what starts here", place(conditions[0])
         )
-    return branches(chain), constraints
+    if excess := branches(chain)[MAX_FORMS:]:
+        raise UnreadableError(f"a chain may have at most {MAX_FORMS} sides", place(excess[0]))
+    return branches(chain), conditions
 
 
 def read_statement(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> Statement:
     """What the formula in `tree` claims about `reference`."""
-    sides, constraints = _split(tree, reference)
-    notation = _notation(tree, reference, aliases)
+    sides, chains = _split(tree, reference)
+    notation = _notation(tree, sides, reference, aliases)
     reader, forms, arguments = Reader(notation), list[Form](), list[Tree]()
     # A book in which b has the other sign also means the other sign by "b =".
     sign = -1 if "-" + reference.left[0] in aliases.values() else 1
@@ -165,5 +179,7 @@ def read_statement(tree: Tree, reference: Reference, aliases: Mapping[str, str])
             reference = reference.variants.get(subset, reference)
     roles = _roles(expressions, reference, arguments)
     forms = [Form(ex.rename(form.expression, roles), form.sign) for form in forms]
-    relations = [relation for part in constraints for relation in reader.relations(part)]
-    return Statement(reference, forms, relations, named=len(forms) < len(sides))
+    links = (link for chain in chains for link in reader.links(chain))
+    conditions = [Relation(ex.rename(a, roles), sign, ex.rename(b, roles)) for a, sign, b in links]
+    readings = _readings(sides[-len(forms) :], notation) | {f"x_{k}": f"x_{v}" for k, v in roles.items()}
+    return Statement(reference, forms, conditions, len(forms) < len(sides), readings)

@@ -79,12 +79,12 @@ _CHARACTERS = {"langle": "⟨", "rangle": "⟩", "lt": "≺", "gt": "≻", "iff"
 _CHARACTERS |= {"sqrt": "√", "partial": "∂", "lambda": "λ", "Lambda": "Λ", "colon": ":", "Delta": "Δ"}
 _CHARACTERS |= {word: word for word in ("max", "min", "arg", "argmax", "argmin")}
 _CHARACTERS |= {name: unicodedata.lookup(f"GREEK SMALL LETTER {name}") for name in _GREEK.split()}
-_CHARACTERS |= {"Psi": "Ψ", "Theta": "Θ", "Omega": "Ω"}
+_CHARACTERS |= {"sup": "max", "inf": "min", "varepsilon": "ε", "Psi": "Ψ", "Theta": "Θ", "Omega": "Ω"}
 _BUILT_IN = {name: macro for macro, names in _SPELLINGS.items() for name in names.split()}
 _BUILT_IN |= {"\\" + name: (0, character) for name, character in _CHARACTERS.items()}
 
 _PIECE = re.compile(
-    r"""(?P<invisible> \s+ | %[^\n\r]* | \\\s | \\(?:left|right)\s*\. | (?<=\\operatorname)\*
+    r"""(?P<invisible> \s+ | %[^\n\r]* | <!--.*?--> | \\\s | \\(?:left|right)\s*\. | (?<=\\operatorname)\*
             | \\begin\{(?:array|aligne?d?at\*?)\}\{[^}]*\} | (?<=\\\\)\[\d+\.?\d*[a-z]{2}\] | [\u200b\ufeff])
         | (?P<sub> [₀-₉ᵢⱼₖₘₙₛ]+) | \\[a-zA-Z]+ | \\. | := | \.\.\. | \#\d | .""",
     re.VERBOSE,
@@ -176,37 +176,51 @@ def _braced(pieces: list[Piece], position: int) -> list[Piece]:
 
 def _ends_operand(pieces: list[Piece]) -> bool:
     tail = "".join(piece.text for piece in pieces[-10:])
-    if re.search(r"(max|min)(imi[sz]e)?(_\{[^}]*\})?$|subjectto$|s\.t$", tail):
+    if re.search(r"(max|min)(imi[sz]e)?(_\{[^}]*\})?$|(subjectto|s\.t|if|for|where|when)$", tail, re.I):
         return False
-    return bool(tail) and (tail[-1].isalnum() or tail[-1] in ")]⦄⟩>⟧}")
+    return bool(tail) and (tail[-1].isalnum() or tail[-1] in ")]⦄⟩⟧}")
+
+
+def _in_context(pieces: list[Piece], k: int, done: list[Piece], inside: str) -> str:
+    """What a bar, an angle or a break is at this place. `inside` is the bracket that is open, if any."""
+    text, rest = pieces[k].text, (piece.text for piece in pieces[k + 1 :])
+    if text == "|":
+        return "⟧" if inside == "⟦" and _ends_operand(done) else "⟦"
+    if text == "<":
+        return "⟨" if next((angle for angle in rest if angle in "<>"), "") == ">" else "≺"
+    if text == ">":
+        return "⟩" if inside == "⟨" else "≻"
+    if text == _BREAK:  # Between two operands it ends a formula. Elsewhere it is only space.
+        within = inside or next(rest, "=") in "=≠≤≥≺≻⇒⇔+-·,." + _BREAK or not _ends_operand(done)
+        return "" if within else ","
+    return text
 
 
 def _punctuate(pieces: list[Piece]) -> list[Piece]:
-    """Tell opening bars from closing ones, and a break within a formula from one between formulas."""
-    done, opened = list[Piece](), list[Piece]()
-    for k, (text, position) in enumerate(pieces):
-        if text == "|":
-            text = "⟧" if opened and opened[-1].text == "⟦" and _ends_operand(done) else "⟦"
-        elif text == _BREAK:
-            following = pieces[k + 1].text if k + 1 < len(pieces) else "="
-            if opened or following in "=≤≥≺≻⇒⇔+-·,." + _BREAK or not _ends_operand(done):
-                continue
-            text = ","
-        if text in "([⦃⟨<⟦{":
-            opened.append(Piece(text, position))
-        elif text in ")]⦄⟩>⟧}" and opened:
-            opened.pop()
+    """Settle the pieces whose meaning depends on their neighbours."""
+    done: list[Piece] = []
+    opened: list[int] = []
+    lists = set()
+    for k, piece in enumerate(pieces):
+        if not (text := _in_context(pieces, k, done, done[opened[-1]].text if opened else "")):
+            continue
+        if text in "([⦃⟨⟦{":
+            opened.append(len(done))
+        elif text == "," and opened:
+            lists.add(opened[-1])
+        elif text in ")]⦄⟩⟧}" and opened:
+            start = opened.pop()
+            if start not in lists and "".join(word.text for word in done[:start][-3:]) in ("max", "min"):
+                done.insert(start, Piece("_{}", piece.position))  # With one argument, it optimises.
         if len(opened) > MAX_NESTING:
-            raise UnreadableError(f"brackets are nested more than {MAX_NESTING} deep", position)
-        done.append(Piece(text, position))
+            raise UnreadableError(f"brackets are nested more than {MAX_NESTING} deep", piece.position)
+        done.append(Piece(text, piece.position))
     if opened:
-        raise UnreadableError("this bracket is never closed", opened[-1].position)
+        raise UnreadableError("this bracket is never closed", done[opened[-1]].position)
     while done and done[-1].text in ",.":
         done.pop()
-    if number := re.search(r"\([0-9.]+\)$", "".join(piece.text[0] for piece in done)):
-        raise UnreadableError(
-            "this looks like an equation's number; remove it", done[number.start()].position
-        )
+    if tag := re.search(r"\([0-9.]+\)$", "".join(piece.text[0] for piece in done)):
+        raise UnreadableError("remove the equation's number", done[tag.start()].position)
     return done
 
 

@@ -7,7 +7,8 @@ from svmqp.derivations.cases import SIGMOID, SUPPORT_COUNTS, WIDE_RBF, Data, Q, 
 from svmqp.derivations.chapters.margins import SCORE
 from svmqp.derivations.chapters.smo import derived_step
 from svmqp.derivations.chapters.worked_example import X, Y
-from svmqp.derivations.steps import BALANCE, Chapter, Identity, Instance, Lemma, Let, Table
+from svmqp.derivations.steps import Chapter, Identity, Instance, Lemma, Let, Step, Table
+from svmqp.symbolic.references import BALANCE
 
 T: Data = X, Y
 P: Data = [[-1], [1]], [-1, 1]
@@ -20,7 +21,7 @@ _MIDPOINT = [r"\alpha_1^{new}", r"\alpha_2^{new}", "b_1", "b_2", "(b_1 + b_2) / 
 HARD = math.inf
 
 
-def _claim(statement: str, verdict: str, reason: str, *evidence: Any) -> tuple[Any, ...]:
+def _claim(statement: str, verdict: str, reason: str, *evidence: str | Step) -> tuple[str | Step, ...]:
     return f"# {statement}", f"**{verdict}.** {reason}", *evidence
 
 
@@ -28,7 +29,7 @@ def _first_step() -> list[list[Any]]:
     return [[*derived_step({"x": Q[0], "y": Q[1], "alpha": [0, 0, 0], "b": 0, "C": "1/4"}, 0, 1, _MIDPOINT)]]
 
 
-_STEPS = (
+_STEPS: tuple[str | Step, ...] = (
     r"""The kernel is linear unless another is named. The code needs `import math, svmqp` and `from fractions
     import Fraction`. $L$ and $H$ are the least and greatest optimal $b$, and $e$ counts the training errors.
     A claim with no formula under it rests on the reason given, which no machine has checked.""",

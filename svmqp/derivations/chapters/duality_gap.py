@@ -2,7 +2,8 @@
 
 from svmqp.derivations.chapters.hard_margin_dual import DUAL
 from svmqp.derivations.chapters.margins import SCORE
-from svmqp.derivations.steps import BALANCE, Chapter, Identity, Lemma, Let
+from svmqp.derivations.steps import Chapter, Identity, Lemma, Let
+from svmqp.symbolic.references import BALANCE
 
 _STEPS = (
     r"""Take any $w$, $b$, $\xi$ and $\alpha$, from any solver. They need not be optimal, or agree with one
