@@ -77,7 +77,7 @@ class Problem:
             y=targets,
             classes=classes,
             C=np.inf
-            if isinstance(C, float) and np.inf == C
+            if isinstance(C, float | np.floating) and np.inf == C
             else inputs.check_number("C", C, "positive, or inf", positive[1]),
             kernel=kernel.resolved(data),
             sample_weight=read_weights(sample_weight, data.shape[0]),

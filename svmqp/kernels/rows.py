@@ -140,7 +140,7 @@ def compressed(X: Matrix) -> Matrix:
 def typical_row(X: Matrix) -> Array:
     """Column medians over a few rows: an origin that removes offsets and keeps sparse data sparse."""
     sample = dense(X[:: max(1, X.shape[0] // 15)])
-    return np.sort(sample, axis=0)[len(sample) // 2]
+    return np.sort(sample, axis=0)[len(sample) // 2].copy()
 
 
 def shifted(X: Matrix, origin: Array | None) -> Matrix:
