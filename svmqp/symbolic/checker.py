@@ -146,10 +146,11 @@ def _check_form(form: Form, source: Reference) -> Report:
     return replace(report, expected=source.latex if form.sign > 0 else f"-({source.latex})")
 
 
-def _meaning(relation: Relation) -> tuple[str, frozenset[str]]:
+def _meaning(relation: Relation, source: Reference) -> tuple[str, frozenset[str]]:
     """The same value for a condition however it is arranged: 0 <= a_i as for a_j >= 0."""
     left, sign, right = relation
-    gap = ex.rename(ex.subtract(left, right), dict.fromkeys(ex.free_indices(left, right), "i"))
+    any_point = [] if source.kind == "intercept" else ex.free_indices(left, right)
+    gap = ex.rename(ex.subtract(left, right), dict.fromkeys(any_point, "i"))
     sides = [gap] * (sign not in "≤≺") + [ex.negate(gap)] * (sign not in "≥≻")
     return {"≤": "≥", "≺": "≻"}.get(sign, sign), frozenset(write(Normaliser({}).form(side)) for side in sides)
 
@@ -157,8 +158,8 @@ def _meaning(relation: Relation) -> tuple[str, frozenset[str]]:
 def _stands(verdict: str, conditions: list[Relation], source: Reference) -> bool:
     """Whether a verdict survives the conditions after the formula. Examples meet all the usual ones."""
     with suppress(TooHardError):
-        stated = set(map(_meaning, conditions))
-        usual = [set(map(_meaning, read_relations(latex))) for latex in source.conditions]
+        stated = {_meaning(part, source) for part in conditions}
+        usual = [{_meaning(part, source) for part in read_relations(latex)} for latex in source.conditions]
         return not stated or stated in usual or (verdict == "wrong" and any(stated <= full for full in usual))
     return False
 

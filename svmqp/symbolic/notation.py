@@ -133,6 +133,8 @@ class Notation:
         if "˜" in marks or (self.stepping and "*" in marks):
             remedy = "write ^{old} or ^{new}" if self.stepping else "leave it out"
             raise UnreadableError(f"the mark on {name} could mean several things; {remedy}", position)
+        if "old" in marks and len(marks) > 1:
+            raise UnreadableError(f"{name} is marked as old, and as something else", position)
         if any(mark.startswith("unc") for mark in marks):
             return "^unc"
         if marks & {"new", "clip", "clipped"} or ("'" in marks and name not in VECTORS):

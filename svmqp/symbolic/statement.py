@@ -93,7 +93,7 @@ def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
     index = re.search(r"_\{([012ij])|\^\{\(([12ij])\)", scripts)
     subscript = index[1] or index[2] if index else ""
     name, subscript = notation.translate(name_of(head), subscript)
-    if re.search(r"\^\{-?\d", scripts) or (name == "K" and (subscript or arguments)):
+    if re.search(r"\^\{-?\d|old", scripts) or (name == "K" and (subscript or arguments)):
         return None
     suffix = "_" + _PAIR.get(subscript, subscript) if subscript and notation.stepping else ""
     return name.lstrip("-") + suffix, arguments
