@@ -1,10 +1,9 @@
 from fractions import Fraction as F
 
-import mpmath
 import numpy as np
 import pytest
 from draws import draw
-from flint import arb, ctx
+from flint import arb, arb_mat, ctx
 
 import svmqp
 from svmqp.answer import Answer
@@ -47,13 +46,13 @@ def test_points_that_float64_merges_are_separable_in_fractions():
 def test_balls_contain_the_solution_of_the_active_equations(kernel, distance):
     exact = svmqp.solve_exact(svmqp.Problem(X, Y, 2, kernel))
     free = np.flatnonzero(exact.rounded.free).tolist()
-    with mpmath.workdps(150), ctx.workprec(500):
-        K = np.vectorize(mpmath.exp)(-0.25 * (abs(X[:, None] - X) ** distance).sum(axis=2))
-        held = 2 * Y * exact.rounded.bounded
-        system = mpmath.matrix([[*K[i, free], 1] for i in free] + [[1] * len(free) + [0]])
-        *beta, b = mpmath.lu_solve(system, [*(Y - K @ held)[free], -int(held.sum())])
+    with ctx.workprec(500):
+        K = np.vectorize(lambda t: arb(t).exp())(-0.25 * (abs(X[:, None] - X) ** distance).sum(axis=2))
+        held = (2 * Y * exact.rounded.bounded).astype(object)
+        system = arb_mat([[*K[i, free], 1] for i in free] + [[1] * len(free) + [0]])
+        *beta, b = system.solve(arb_mat(len(free) + 1, 1, [*(Y - K @ held)[free], -held.sum()])).entries()
         for ball, value in zip([*exact.alpha[free], exact.b], [*map(abs, beta), b], strict=True):
-            assert ball.contains(arb(str(value)))
+            assert ball.contains(value)
             assert ball.rad() < 1e-20
 
 
