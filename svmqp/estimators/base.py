@@ -72,6 +72,9 @@ class KernelMachine(BaseEstimator):
 
     def _check_parameters(self) -> None:
         check_number("max_iter", self.max_iter, "-1 or a whole number", lambda n: n >= -1 and n.is_integer())
+        for name in ("warm_start", "allow_indefinite", "break_ties"):
+            if (value := getattr(self, name, False)) not in (True, False):
+                raise InputError(f"{name} must be True or False, not {value!r}")
         if self.max_iter != -1:
             warnings.warn(
                 "max_iter counts svmqp's rounds, not LIBSVM's pair steps, and never gives a half-trained"
@@ -93,7 +96,9 @@ class KernelMachine(BaseEstimator):
 
     def _read_training_data(self, X: Any, y: Any) -> tuple[Kernel, Matrix, Any]:
         """The kernel with gamma found from all rows, so that every pair of classes has the same one."""
-        self._function = None if isinstance(self.kernel, Kernel) or not callable(self.kernel) else self.kernel
+        self._function = (
+            None if isinstance(self.kernel, Kernel | type) or not callable(self.kernel) else self.kernel
+        )
         kernel: Kernel
         if self._function:  # called once, on X as it came, which may be any collection
             kernel, X = Precomputed(), self._function(X, X)
@@ -127,7 +132,7 @@ class KernelMachine(BaseEstimator):
         self._gamma = getattr(kernel, "gamma", 0.0)  # under the name that scikit-learn gives it
         self._objects = _safe_indexing(X, support) if self._function else None
         if isinstance(kernel, Linear):
-            w = sparse.vstack([sparse.csr_array(np.array([outcome.w])) for outcome in outcomes])
+            w = sparse.vstack([outcome.w for outcome in outcomes])
             self._w = sign * layout(w if sparse.issparse(data) else w.toarray())
         self.support_vectors_ = np.empty((0, 0)) if isinstance(kernel, Precomputed) else layout(data[support])
         self.n_support_, self.dual_coef_ = counts.astype(np.int32), sign * layout(coefficients)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..errors import ConvergenceError, SvmqpError
 from ..kernels import Precomputed
@@ -78,7 +79,7 @@ class Outcome:
 
     beta: Array
     b: float
-    w: Array | None
+    w: Matrix  # a sparse row, or None: with many classes of text, most of each pair's w is zero
     rounds: int
     summary: str
     any_bounded: bool
@@ -106,7 +107,7 @@ def outcome_of(problem: Problem, *, max_iter: int, **options: Any) -> Outcome:
     return Outcome(
         beta=solution.beta / margin,
         b=solution.b / margin,
-        w=None if solution.w is None else solution.w / margin,
+        w=None if solution.w is None else sparse.csr_array(solution.w[None] / margin),
         rounds=rounds,
         summary=repr(solution),
         any_bounded=bool(solution.bounded.any()),

@@ -11,6 +11,7 @@ import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,9 +27,13 @@ UNSENDABLE = "the solver cannot be sent to another process ({}); timeout=None ru
 
 
 def last_lines(file: IO[bytes], start: int = 0) -> str:
-    """The end of what a process wrote to a file."""
-    file.seek(max(start, file.seek(0, os.SEEK_END) - 2000))
-    return "\n".join(file.read().decode(errors="replace").splitlines()[-8:])
+    """The end of what a process wrote to a file, or where it was if Python's fault handler has said so."""
+    file.seek(max(start, file.seek(0, os.SEEK_END) - 20_000))
+    _, handled, text = file.read().decode(errors="replace").rpartition("(most recent call first):\n")
+    if not handled:
+        return "\n".join(line[:300] for line in text.splitlines()[-8:])
+    frames = takewhile(lambda line: str(Path(__file__).parent) not in line, text.splitlines()[:4])
+    return "\n".join(frame for frame in frames if subprocess.__file__ not in frame)
 
 
 class Process:

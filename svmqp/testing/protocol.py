@@ -21,7 +21,9 @@ from .isolation import ending, last_lines
 class ProgramError(Exception):
     """The program ended without an answer."""
 
-    brief = True  # the place in svmqp that raised it says nothing about the program
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message.rstrip())
+        self.suite_outcome = kind, str(self)  # what `worker.attempt` reports, in place of a traceback
 
 
 class Command:
@@ -43,13 +45,14 @@ class Command:
             nothing = subprocess.DEVNULL
             run = subprocess.run([*self.words, question, answer], stdin=nothing, stdout=nothing, stderr=log)
             if run.returncode:
-                raise ProgramError(f"the program {ending(run.returncode)}\n{last_lines(log)}")
+                kind = "raised" if run.returncode > 0 else "crashed"
+                raise ProgramError(kind, f"the program {ending(run.returncode)}\n{last_lines(log)}")
             if not answer.exists():
-                raise ProgramError(f"the program wrote no answer file\n{last_lines(log)}")
+                raise ProgramError("malformed", f"the program wrote no answer file\n{last_lines(log)}")
             try:
                 return parse_answer(read_text(answer))
             except InputError as error:
-                raise ProgramError(f"the answer file is wrong: {error}") from None
+                raise ProgramError("malformed", f"the answer file is wrong: {error}") from None
 
     def __repr__(self) -> str:
         return f"svmqp.testing.Command({self.words!r}, tol={self.tol!r})"

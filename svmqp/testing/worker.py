@@ -19,8 +19,10 @@ def attempt(solver: Callable[[Any], Any], problem: Any) -> tuple[str, Any]:
     try:
         found = solver(problem)
     except (Exception, SystemExit) as error:
-        frames = traceback.format_tb(error.__traceback__)[1:][-1:] if not hasattr(error, "brief") else []
-        return "raised", f"{type(error).__name__}: {error}\n{''.join(frames)}".rstrip()
+        where = "".join(traceback.format_tb(error.__traceback__)[1:][-1:])
+        return getattr(
+            error, "suite_outcome", ("raised", f"{type(error).__name__}: {error}\n{where}".rstrip())
+        )
     parts = {}
     for name in ("alpha", "b", "w"):
         value = found.get(name) if isinstance(found, Mapping) else getattr(found, name, None)

@@ -53,6 +53,7 @@ def test_the_parameters_are_scikit_learns(name):
     [
         ({"probability": True}, "CalibratedClassifierCV"),
         ({"kernel": "gauss"}, "kernel must be one of"),
+        ({"allow_indefinite": "no"}, "True or False"),
         ({"C": -1}, "C must be"),
         ({"gamma": "big"}, "gamma must be"),
         ({"tol": 0}, "tol must be"),

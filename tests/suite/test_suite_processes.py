@@ -115,7 +115,17 @@ def test_a_program_sees_no_answer_and_no_shell_and_its_text_stays_text(tmp_path,
 )
 def test_a_missing_or_broken_answer_file_is_named(code, said):
     solver = svmqp.testing.Command([sys.executable, "-c", f"import sys; {code}"])
-    assert said in Suite(solver, cases="alpha_at_C_xi_zero", timeout=None).run().failures[0].message
+    failure = Suite(solver, cases="alpha_at_C_xi_zero", timeout=None).run().failures[0]
+    assert failure.cause == "malformed"
+    assert said in failure.message
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("exit(1)", ""), ("import os; os.kill(os.getpid(), 9)", "crashed")]
+)
+def test_a_program_refuses_by_its_exit_status_and_not_by_dying(code, cause):
+    solver = svmqp.testing.Command([sys.executable, "-c", code])
+    assert Suite(solver, cases="hard_xor", hard_margin=True, timeout=None).run().cases[0].cause == cause
 
 
 def test_export_and_list(tmp_path):
