@@ -15,7 +15,7 @@ from ..reference import solve
 from ..solution import Solution
 from ..threads import spread
 
-THREADED_ROWS = 400  # a smaller problem spends its time in Python, where threads only take turns
+THREADED_ROWS = 1000  # a smaller problem spends its time in Python, where threads only take turns
 
 
 @dataclass(frozen=True, eq=False)
