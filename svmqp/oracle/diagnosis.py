@@ -9,11 +9,10 @@ from ..answer import Answer
 from ..arithmetic import Floats
 from ..errors import NotSeparableError, SvmqpError
 from ..judge.statement import infeasibility, state
-from ..judge.verdict import parts
 from ..report import Report
 from .findings import Diagnosis
 from .nearby import FAMILIES, Failure, Guess
-from .standards import GRACE, MOST_ROWS_SOLVED, USUAL_TOL, Standard, pinned, sensitivity, vanishes
+from .standards import GRACE, MOST_ROWS_SOLVED, USUAL_TOL, Standard, finite, pinned, sensitivity, vanishes
 
 CLEARLY = 8  # a guess must improve on the answer by this factor, or it may only be fitting noise
 WORDS = {"gap": "gap", "kkt_violation": "KKT violation", "gradient": "relative gradient"}
@@ -25,14 +24,12 @@ Baselines = list[tuple[Standard, Report]]
 @np.errstate(all="ignore")
 def diagnose(failure: Failure, *, search: bool) -> Diagnosis:
     """Without `search` this only reads the report."""
-    if not all(np.isfinite(part).all() for part in parts(failure.answer)):
-        return Diagnosis("unexplained", "The answer holds NaN or infinity.")
-    if doubt := undecided(failure):
-        return doubt
+    if not finite(failure.answer):
+        return Diagnosis("unexplained", "The answer holds NaN, infinity or a number near overflow.")
+    if settled := (search and problem_at_fault(failure)) or undecided(failure):
+        return settled
     if not search:
         return symptom(failure)
-    if fault := problem_at_fault(failure):
-        return fault
     baselines = standards(failure)
     for family in FAMILIES:
         if diagnosis := best_confirmed(failure, family(failure), baselines):
@@ -56,10 +53,11 @@ def undecided(failure: Failure) -> Diagnosis | None:
         message = (
             f"The solver met its tolerance ({shown(standard, report)}), which is too loose to fix w here"
         )
-        if distance.value:
-            message += f": f is off by {distance.value:.0%} of the optimum's range"
-        advice = "a smaller tolerance" + ", or a larger nu" * (failure.problem.model == "nu_svc")
-        return Diagnosis("stopped_early", f"{message}. Fit again with {advice}.")
+        advice = "Fit again with a smaller tolerance."
+        if not distance.value:
+            return Diagnosis("unexplained", f"{message}, and no reference solve could decide. {advice}")
+        off = f"f is off by {distance.value:.0%} of the optimum's range"
+        return Diagnosis("stopped_early", f"{message}: {off}. {advice}")
     if report.verdict == "inconclusive":
         return Diagnosis(
             "unexplained", f"Rounding in {report.arithmetic} arithmetic could change the verdict."
@@ -75,7 +73,7 @@ def problem_at_fault(failure: Failure) -> Diagnosis | None:
     rounding = Floats.eps * sensitivity(problem, answer.alpha)
     if standard.measure == "gap":
         rounding *= max(1, problem.bounds.sum() / failure.report.scale)
-    marginless = problem.model == "nu_svc" and failure.report.gap > 0.5
+    marginless = problem.model == "nu_svc" and (failure.report.trivial or failure.report.gap > 0.5)
     if not problem.hard and not marginless and rounding < standard.limit / 100:
         return None
     try:

@@ -20,7 +20,7 @@ class Part:
     negative: Any = None  # the other class; None for all the rest, and where there are no classes
     vectors: Any = None  # which of the model's support vectors it uses
     coefficients: Any = None
-    w: Array | None = None
+    w: Any = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

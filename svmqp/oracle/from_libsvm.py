@@ -35,20 +35,18 @@ def from_file(model: LibsvmModel) -> Fitted:
     )
 
 
-def from_object(model: Any, *, weighted: bool) -> Fitted:
+def from_object(model: Any, *, class_weighted: bool) -> Fitted:
     """A `libsvm.svm.svm_model`. One that was trained, not loaded, still has its parameters."""
     given, k = model.param, model.nr_class
     svm_type, kernel_type = SVM_TYPES[given.svm_type], list(KERNEL_PARAMETERS)[given.kernel_type]
-    classifier = svm_type in CLASSIFIERS
+    classifier, rows = svm_type in CLASSIFIERS, model.get_SV()
     fitted = from_file(
         LibsvmModel(
             svm_type=svm_type,
             kernel_type=kernel_type,
             rho=model.rho[: k * (k - 1) // 2],
             coefficients=np.reshape(model.get_sv_coef(), (-1, k - 1)).T,
-            support_vectors=[[row[0]] for row in model.get_SV()]
-            if kernel_type == "precomputed"
-            else table(model.get_SV()),
+            support_vectors=[[row[0]] for row in rows] if kernel_type == "precomputed" else table(rows),
             labels=tuple(model.get_labels()) if classifier else (),
             counts=tuple(model.nSV[:k]) if classifier else (),
             **{name: getattr(given, name) for name in KERNEL_PARAMETERS[kernel_type]},
@@ -56,9 +54,8 @@ def from_object(model: Any, *, weighted: bool) -> Fitted:
     )
     if not model.sv_indices:
         return fitted
-    if (
-        given.nr_weight and svm_type == "c_svc" and not weighted
-    ):  # it points to memory that may have been freed
+    # The model points to its class weights, in memory that may have been freed.
+    if given.nr_weight and svm_type == "c_svc" and not class_weighted:
         raise InputError(
             "the model was trained with class weights, which it does not keep; pass class_weight"
         )

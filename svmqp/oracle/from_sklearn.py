@@ -14,6 +14,10 @@ from .fitted import Fitted, Part, check_labels, libsvm_kernel
 
 MODELS = {"SVC": "svc", "NuSVC": "nu_svc", "SVR": "svr", "NuSVR": "nu_svr", "OneClassSVM": "one_class"}
 PARAMETERS = {"svc": ["C"], "svr": ["C", "epsilon"], "nu_svr": ["C", "nu"]}  # the other two have only nu
+SHIFTED_SUPPORT = (
+    "the multipliers are judged at their true rows, but scikit-learn predicts from this kernel at `support_`,"
+    " which rows of weight zero have shifted; drop those rows before fitting"
+)
 LEAST_GRADIENT = 1e-7  # LIBLINEAR's primal solver also stops once P changes by less than 1e-12 of itself
 
 
@@ -44,10 +48,10 @@ def from_estimator(model: Any, y: Any, weights: Array) -> Fitted:
         raise InputError(f"this {family.__name__} has not been fitted")
     if family.__name__ == "LinearSVC":
         return from_linear(model, y, weights)
-    return from_kernel_machine(model, MODELS[family.__name__], family.__module__.split(".")[0])
+    return from_kernel_machine(model, MODELS[family.__name__], family.__module__.split(".")[0], weights)
 
 
-def from_kernel_machine(model: Any, kind: str, library: str) -> Fitted:
+def from_kernel_machine(model: Any, kind: str, library: str, weights: Array) -> Fitted:
     own = library == "svmqp"
     if own and isinstance(model.kernel, str | Kernel):
         kernel = model._kernel
@@ -58,9 +62,14 @@ def from_kernel_machine(model: Any, kind: str, library: str) -> Fitted:
     classes = getattr(model, "classes_", None)
     class_weight = None if classes is None else dict(zip(classes, model.class_weight_, strict=True))
     notes = []
-    if kind == "nu_svc" and library == "sklearn" and model.class_weight is not None:
+    by_libsvm = not own and not hasattr(
+        model, "_onedal_estimator"
+    )  # intelex leaves some cases to scikit-learn
+    if kind == "nu_svc" and by_libsvm and model.class_weight is not None:
         class_weight = None
         notes.append("scikit-learn's NuSVC ignores class_weight, so the model is judged without it")
+    if kernel.tabulated and by_libsvm and not weights[: np.count_nonzero(weights)].all():
+        notes.append(SHIFTED_SUPPORT)
     if getattr(model, "fit_status_", 0):
         notes.append(f"the solver reports that it stopped at max_iter = {model.max_iter}")
     return Fitted(

@@ -30,8 +30,8 @@ class Matching:
         groups, wanted = self.of_row[rows], self.of_vector[vectors]
         by_rank, by_size = np.lexsort((rank, groups)), np.lexsort((coefficients, wanted))
         groups, wanted, place = groups[by_rank], wanted[by_size], np.arange(len(vectors))
-        start, stop = (np.searchsorted(groups, wanted, side) for side in ("left", "right"))  # type: ignore[call-overload]
-        first, last = (np.searchsorted(wanted, wanted, side) for side in ("left", "right"))  # type: ignore[call-overload]
+        start, stop = (np.searchsorted(groups, wanted, side) for side in ("left", "right"))
+        first, last = (np.searchsorted(wanted, wanted, side) for side in ("left", "right"))
         if (last - first > stop - start).any():
             return None
         positions = np.empty(len(vectors), int)
@@ -42,6 +42,8 @@ class Matching:
 def match(vectors: Matrix, X: Matrix) -> Matching | None:
     """Find the support vectors in X, or else in a common rescaling of X, for the diagnosis to name."""
     vectors = sparse.csr_array(vectors, dtype=float)
+    if not vectors.shape[0]:
+        return Matching(np.zeros(0, int), np.full(X.shape[0], -1))
     versions = chain([X], (scaled for _, scaled in rescalings(X)))
     return next(filter(None, (nearest(vectors, sparse.csr_array(version)) for version in versions)), None)
 

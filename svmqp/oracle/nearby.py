@@ -89,7 +89,7 @@ def variants(failure: Failure) -> Iterator[Guess]:
         intercepts["no intercept, and so no constraint sum y_i alpha_i = 0"] = {"intercept": "absent"}
     scalings = [1.0]
     if alpha is not None and b and 0 < (square := ratio(b, alpha @ problem.y)) < 1e12:
-        # Any imbalance fits b = scaling^2 sum y_i alpha_i for some scaling, so only a power of ten is evidence.
+        # Any imbalance fits b = scaling^2 sum y_i alpha_i for some scaling, so only a power of ten counts.
         scalings.append(10.0 ** round(np.log10(square) / 2))
     for scaling in scalings:
         if (problem.intercept, problem.intercept_scaling) != ("penalised", scaling):

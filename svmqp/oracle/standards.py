@@ -9,6 +9,7 @@ import numpy as np
 from ..answer import Answer
 from ..arithmetic import rational_seconds
 from ..errors import ConvergenceError
+from ..inputs import LARGEST
 from ..judge import assess
 from ..judge.verdict import PATIENCE, lengths, parts, ratio
 from ..kernels.rows import Array
@@ -23,6 +24,7 @@ GRACE = 10  # a solver may miss its own tolerance by this factor, since it stops
 USUAL_TOL = 1e-3  # LIBSVM's default
 PINNED = 0.01  # a violation of this share of the range of f is small enough to settle f
 CLOSE = 0.1  # otherwise f must be within this share of that range from the optimum's
+FAR = 0.5
 CANCELLED = 1e-6  # data files keep about six digits
 MOST_ROWS_SOLVED = 10_000  # for a reference solve that the answer does not require
 
@@ -76,7 +78,7 @@ class Standard:
         if answer.alpha is not None:
             return assess(problem, answer, tol)
         best = self.optimum(problem).answer
-        if not all(np.isfinite(part).all() for part in parts(answer)):
+        if not finite(answer):
             return assess(problem, replace(answer, alpha=best.alpha.astype(float)), tol)
         if best.origin is None or best.bits or answer.origin is not None:
             return assess(problem, replace(answer, alpha=best.alpha, bits=best.bits), tol)
@@ -106,10 +108,16 @@ class Standard:
             return unknown if problem.model == "nu_svc" else report
         f, best_f = outputs(problem, report), outputs(problem, best.report)
         distance = ratio(np.ptp(f - best_f), np.ptp(best_f))
-        # A solver that is far from the optimum's f, but near its objective, has done as it was asked.
-        excused = distance > CLOSE and report.gap <= max(self.limit, GRACE * USUAL_TOL)
-        check = Check("distance", distance, CLOSE, error=np.inf if excused else 0.0)
+        # The solver has done as it was asked, so it fails only if both f and the objective are far off.
+        close = max(CLOSE, self.limit / GRACE)
+        excused = distance > close and (distance <= FAR or report.gap <= max(self.limit, GRACE * USUAL_TOL))
+        check = Check("distance", distance, close, error=np.inf if excused else 0.0)
         return replace(report, checks=report.checks | {"distance": check})
+
+
+def finite(answer: Answer) -> bool:
+    """Whether every number in the answer can be squared."""
+    return all((abs(part) <= LARGEST).all() for part in parts(answer))
 
 
 def with_checks(report: Report, *checks: Check) -> Report:

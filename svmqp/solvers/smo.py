@@ -5,7 +5,6 @@ to hold their kernel matrix, a working set is taken from them; and on a matrix t
 alternate with Newton steps on the free variables, each given about as much time as the other.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -20,8 +19,7 @@ from . import newton, pair_loop
 from .standard_form import StandardForm
 from .subproblem import Hessian, Subproblem
 
-T = lambda k, v: float(os.environ.get(k, v))
-NEWCOMERS = int(T("NEW", 512))  # violators that join the free variables in a working set
+NEWCOMERS = 512  # violators that join the free variables in a working set
 NARROW = 200  # up to this many features, Newton steps are taken from X and not from its Gram matrix
 
 
@@ -85,16 +83,15 @@ def descend(part: Subproblem, search: Search, eps: float, tol: float) -> None:
         least, before, stalls = min(least, worst), search.objective, 0 if progressed else stalls + 1
         search.budget -= 1e5 + 20 * len(part)
 
-        near = np.flatnonzero(violations > -T("NEAR", 1.0) * worst)
-        if len(near) < T("SHRINK", 0.6) * len(part) and len(part) > 200:
-            delegate(part, near, search, max(eps, worst * T("DEEP", 1e-3)), 0.8 * tol)
+        near = np.flatnonzero(violations > -worst)
+        if len(near) < 0.6 * len(part) and len(part) > 200:
+            delegate(part, near, search, max(eps, worst * 1e-3), 0.8 * tol)
         elif part.Q is not None:
-            take_steps(part, search, max(eps, search.floor, worst * T("STEPS", 0.05)))
+            take_steps(part, search, max(eps, search.floor, worst * 0.05))
         elif len(chosen := working_set(part, violations, search)) == len(part):
             part.Q = part.hessian.block(part.variables)
-            STATS["block"] += len(part) ** 2
         else:
-            delegate(part, chosen, search, max(eps, worst * T("INNER", 0.1)), 0.0, hold=True)
+            delegate(part, chosen, search, max(eps, worst * 0.1), 0.0, hold=True)
             if search.progress:
                 search.progress(part.gap() / max(abs(search.objective), part.gap(), 1e-300))
 
@@ -107,13 +104,10 @@ def delegate(
     if hold:
         inner.Q = part.hessian.block(inner.variables)
         search.budget -= len(inner) ** 2
-        STATS["block"] += len(inner) ** 2
-        STATS["rounds"] += 1
     descend(inner, search, eps, tol)
     part.pair_work = inner.pair_work
     work = part.move(chosen, inner.beta, inner.dw, inner.gradient)
     search.budget -= work
-    STATS["update" if part.Q is None else "held"] += work
 
 
 def working_set(part: Subproblem, violations: Array, search: Search) -> Array:
@@ -122,13 +116,13 @@ def working_set(part: Subproblem, violations: Array, search: Search) -> Array:
     The worst violators crowd together, so a set of only those would leave most of the problem untouched.
     """
     free = part.free
-    size = min(search.capacity, max(int(T("GROW", 1.25) * free.sum()) + NEWCOMERS, 0))
-    if len(part) <= min(search.capacity, T("WHOLE", 2.0) * size):
+    size = min(search.capacity, max(int(1.25 * free.sum()) + NEWCOMERS, 0))
+    if len(part) <= min(search.capacity, 2.0 * size):
         return np.arange(len(part))
     priority = np.where(violations > 0, search.random.random(len(part)), violations / abs(violations).max())
     if free.sum() < size * 0.9:
         priority[free] += 2
-    worst = max(1, int((size - min(free.sum(), size // 2)) * T("WORST", 0.05)))
+    worst = max(1, int((size - min(free.sum(), size // 2)) * 0.05))
     priority[extremes(part, worst)] += 4
     return np.sort(np.argpartition(-priority, size - 1)[:size])
 
@@ -152,7 +146,6 @@ def take_steps(part: Subproblem, search: Search, eps: float) -> None:
     if not part.hessian.compiled:
         run, limit = run.plain, len(part)
     steps = run(part.Q, g, beta, part.low, part.high, part.ends, eps, limit)
-    STATS["steps"] += steps * len(part)
     moved = np.flatnonzero(beta != before)
     if (dw := part.hessian.weights(part.variables[moved], (beta - before)[moved])) is None:
         part.beta, part.g = beta, g
@@ -163,13 +156,12 @@ def take_steps(part: Subproblem, search: Search, eps: float) -> None:
     search.budget -= work
 
     free = np.flatnonzero(part.free)
-    cost = T("NEWTON", 1) * (2e5 + 8 * len(free) ** 2 + len(free) ** 3 / 120)
+    cost = 2e5 + 8 * len(free) ** 2 + len(free) ** 3 / 120
     stuck = steps < limit and (not len(moved) or dw is not None)
     if stuck or (len(free) and part.pair_work > cost):
         take_newton_step(part, np.union1d(free, extremes(part, 1)) if stuck else free)
         if dw is not None:  # on unscaled data a long step leaves rounding errors that only a short one mends
             take_newton_step(part, np.union1d(np.flatnonzero(part.free), extremes(part, 1)))
-        STATS["newton"] += 1
         search.budget -= cost
         part.pair_work = 0.0
     search.objective += (part.beta - before) @ (part.g + g_before) / 2
@@ -187,8 +179,3 @@ def take_newton_step(part: Subproblem, free: Array) -> None:
         R = newton.factor_gram(part.Q.take(free, axis=0).take(free, axis=1), centre=len(form.totals) == 1)
     beta, step = newton.newton_step(R, part.g[free], part.beta[free], part.low[free], part.high[free], group)
     part.move(free, beta, hessian.weights(variables, step))
-
-
-import collections
-
-STATS = collections.Counter()

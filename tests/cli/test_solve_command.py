@@ -30,7 +30,7 @@ def test_decimals_in_files_and_options_are_exact(svmqp_command):
 
 def test_a_fraction_of_any_length_is_printed(svmqp_command):
     Path("data.csv").write_text("x,y\n1.0000000000000000000000001,1\n-1,-1\n")
-    line = "solve data.csv --kernel poly --degree 101 --gamma 1.0000000000000000000000001 --exact"
+    line = "solve data.csv --kernel poly --degree 99 --gamma 1.0000000000000000000000001 --exact"
     assert len(svmqp_command(f"{line} --json")["objective"]) > 10_000
     assert "~ marks a long fraction" in svmqp_command(line)
 

@@ -1,4 +1,4 @@
-"""Seeded random problems of the kinds that break solvers, and the comparison of `solve` with `solve_exact`."""
+"""Seeded random problems of the kinds that break solvers, and `solve` compared with `solve_exact`."""
 
 import numpy as np
 
