@@ -10,7 +10,7 @@ import numpy as np
 
 import svmqp
 from svmqp.kernels.matrix import KernelMatrix
-from svmqp.solvers.tiles import tiles_for
+from svmqp.kernels.tiles import tiles_for
 
 from .harness import header, path, race, row, two_classes
 
@@ -94,7 +94,7 @@ def tiles():
         problem = svmqp.Problem(*two_classes(name), kernel=svmqp.RBF())
         X, rows, columns = problem.X, np.arange(problem.n), np.arange(2048)
         matrices = {
-            "compiled": tiles_for(X, problem.kernel.gamma),
+            "compiled": tiles_for(problem.kernel, X),
             "plain": KernelMatrix(problem.kernel, X, X),
         }
         for label, K in matrices.items():

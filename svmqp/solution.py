@@ -11,6 +11,7 @@ from .answer import Answer
 from .arithmetic import Arithmetic, Floats, Rationals
 from .errors import InputError, NotSeparableError
 from .kernels.rows import Array, Matrix
+from .kernels.tiles import expansion
 from .problem import Problem
 from .rational import rationals
 from .report import Report
@@ -196,6 +197,10 @@ class Solution:
     def decision_function(self, X: Any) -> Array:
         """f(x) = <w, phi(x)> + b at each row of X."""
         X = self.problem.read(X)
+        if not self.answer.bits and not self.problem.linear:  # no use for an error estimate
+            beta = self.beta if self.answer.beta is None else self.answer.beta
+            used = np.flatnonzero(beta)
+            return expansion(self.problem.kernel, X, self.problem.X, used, beta[used]) + self.b
         values, errors = self.evaluate(X, Floats())
         if self.answer.bits:
             unsure = np.flatnonzero(~(errors <= DECISION_ERROR * np.maximum(abs(values), 1)))

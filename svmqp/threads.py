@@ -52,6 +52,8 @@ cores = Cores()
 
 def spread(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
     """[work(task) for task in tasks], on all cores."""
+    if len(tasks) == 1:  # which may have all of BLAS's threads
+        return [work(tasks[0])]
     results: list[Any] = [None] * len(tasks)
     waiting = deque(enumerate(tasks))
 

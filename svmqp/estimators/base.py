@@ -18,8 +18,8 @@ from ..inputs import check_choice, check_number
 from ..io.files import StrPath
 from ..io.libsvm_model import write_model
 from ..kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
-from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, Matrix, dense
+from ..kernels.tiles import expansion
 from ..problem import read_weights
 from ..solution import Solution
 from .libsvm import as_libsvm
@@ -187,11 +187,11 @@ class KernelMachine(BaseEstimator):
             return dense(X @ self._w.T) + self.intercept_
         if not len(columns):
             return np.tile(self.intercept_, (X.shape[0], 1))
-        K = KernelMatrix(kernel, X, X.T if isinstance(kernel, Precomputed) else self.support_vectors_)
-        return self._sums(K, np.arange(X.shape[0]), columns) + self.intercept_
+        points = X.T if isinstance(kernel, Precomputed) else self.support_vectors_
+        return self._sums(X, points, columns) + self.intercept_
 
-    def _sums(self, K: KernelMatrix, rows: Array, columns: Array) -> Array:
-        return K.times(rows, columns, dense(self.dual_coef_).T)
+    def _sums(self, X: Matrix, points: Matrix, columns: Array) -> Array:
+        return expansion(self._kernel, X, points, columns, dense(self.dual_coef_)[0])[:, None]
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_training"}

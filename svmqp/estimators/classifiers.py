@@ -18,7 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from ..errors import InputError
 from ..inputs import check_choice, check_number, column
 from ..kernels.matrix import KernelMatrix
-from ..kernels.rows import Array, dense
+from ..kernels.rows import Array, Matrix, dense
 from .base import KernelMachine, as_input_errors
 from .training import Part, Training
 
@@ -74,8 +74,11 @@ class Classifier(ClassifierMixin, KernelMachine):
         support = np.argsort(owner, kind="stable")[np.count_nonzero(owner < 0) :]
         return support, np.bincount(owner[support], minlength=k), coefficients[:, support]
 
-    def _sums(self, K: KernelMatrix, rows: Array, columns: Array) -> Array:
+    def _sums(self, X: Matrix, points: Matrix, columns: Array) -> Array:
         """Each kernel value is made once, and serves the k - 1 pairs of its support vector's class."""
+        if len(self.classes_) == 2:
+            return super()._sums(X, points, columns)
+        K, rows = KernelMatrix(self._kernel, X, points), np.arange(X.shape[0])
         first, second = np.triu_indices(len(self.classes_), 1)
         sums, ends = np.zeros((len(first), len(rows))), np.cumsum(self.n_support_)[:-1]
         groups = zip(np.split(columns, ends), np.split(dense(self.dual_coef_).T, ends), strict=True)

@@ -15,6 +15,7 @@ from scipy import sparse
 from ..errors import InputError
 from ..inputs import check_number, check_whole, numbers, objects
 from . import rows
+from .loops import submatrix
 from .rows import Array, Matrix, Rows
 
 
@@ -255,7 +256,7 @@ class Precomputed(Kernel):
         return Lookup(A, np.arange(len(A))), np.arange(len(B))
 
     def block(self, A: Lookup, B: Array) -> Array:
-        return A.matrix[np.ix_(A.chosen, B)]
+        return submatrix(A.matrix, A.chosen, B)
 
 
 @dataclass(frozen=True)

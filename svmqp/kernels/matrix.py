@@ -1,5 +1,6 @@
 """A kernel matrix that is never held whole: its blocks are made on demand, on all cores."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,7 @@ class KernelMatrix:
 
     def times(self, rows: Array, columns: Array, beta: Array) -> Array:
         """K[rows][:, columns] @ beta."""
-        return self.sums(rows, columns, beta, None)[0]
+        return self.sums(rows, columns, beta, np.matmul)
 
     def times_with_error(self, columns: Array, beta: Array) -> tuple[Array, Array]:
         """K[:, columns] @ beta, and an estimate of each entry's rounding error.
@@ -78,44 +79,48 @@ class KernelMatrix:
         rows = np.arange(self.height)
         if self.symmetric:
             rows = np.r_[columns, np.delete(rows, columns)]
-        values, sizes, eps = self.sums(rows, columns, beta, abs(beta), mirrored=self.symmetric)
-        back = np.empty_like(rows)
-        back[rows] = np.arange(len(rows))
-        values, sizes = values[back], sizes[back].T
+        product = np.matmul if self.kernel.radial else signed_and_absolute  # a radial K is its own |K|
+        both = self.sums(rows, columns, np.column_stack([beta, abs(beta)]), product, mirrored=self.symmetric)
+        both[rows] = both.copy()
+        values, sizes = (half.reshape(-1, *beta.shape[1:]) for half in np.hsplit(both, 2))
+
         roundings = self.kernel.roundings(self.left)
         if self.kernel.radial:  # exp(-t) carries t rounding errors, which shows on rows far from all columns
-            roundings = roundings + np.log1p(abs(beta).max(initial=0) / (sizes + 1e-300))
-        return values, (sizes * (np.finfo(beta.dtype).eps + eps * roundings)).T
+            roundings = roundings + np.log1p(abs(beta).max(initial=0) / (sizes.T + 1e-300))
+        # Some kernels come in float64 even when long double is asked for.
+        kind = float if beta.dtype == float else self.kernel.block(self.left[:1], self.right[:1]).dtype
+        return values, (sizes.T * (np.finfo(beta.dtype).eps + np.finfo(kind).eps * roundings)).T
 
     def sums(
-        self, rows: Array, columns: Array, beta: Array, sizes: Array | None, *, mirrored: bool = False
-    ) -> tuple[Array, Array, float]:
-        """K @ beta, |K| @ sizes, and the precision of K. If `mirrored`, the rows begin with the columns."""
-        width = WIDTH if len(columns) > 2 * WIDTH or not mirrored else HEIGHT
-        panels = [(part, self.right[columns[part]]) for part in chunks(len(columns), width)]
+        self, rows: Array, columns: Array, beta: Array, product: Any, *, mirrored: bool = False
+    ) -> Array:
+        """product(K[rows][:, columns], beta), block by block.
+
+        If `mirrored`, the rows begin with the columns, and a block below the diagonal serves its image too.
+        """
+        width = HEIGHT if mirrored and len(columns) <= 2 * WIDTH else WIDTH
         height = HEIGHT * WIDTH // max(1, min(WIDTH, len(columns)))
-        twins = len(columns) if mirrored else 0
-        parts = chunks(twins, width) + chunks(len(rows), height, twins)
-        shape = (2, len(rows), *beta.shape[1:])
+        panels = [(panel, self.right[columns[panel]]) for panel in chunks(len(columns), width)]
+        twins = len(columns) * mirrored
+        strips = chunks(twins, width) + chunks(len(rows), height, twins)
 
-        def strip(part: slice) -> tuple[Array, Array, float]:
-            left, twin = self.left[rows[part]], part.start < twins
-            own, passed = (
-                np.zeros((2, part.stop - part.start, *shape[2:]), beta.dtype),
-                np.zeros((2, part.start * twin, *shape[2:]), beta.dtype),
-            )
-            for panel, right in panels[: part.start // width + 1] if twin else panels:
+        def terms(strip: slice) -> list[tuple[slice, Any]]:
+            left, twin = self.left[rows[strip]], strip.start < twins
+            own, images = 0, []
+            for panel, right in panels[: strip.start // width + 1] if twin else panels:
                 K = self.kernel.block(left, right)
-                own[0] += K @ beta[panel]
-                if sizes is not None:
-                    magnitudes = K if self.kernel.radial else abs(K)
-                    own[1] += magnitudes @ sizes[panel]
-                    if twin and panel != part:
-                        passed[:, panel] = K.T @ beta[part], magnitudes.T @ sizes[part]
-            return own, passed, np.finfo(K.dtype).eps
+                own += product(K, beta[panel])
+                if twin and panel != strip:
+                    images.append((panel, product(K.T, beta[strip])))
+            return [(strip, own), *images]
 
-        totals, eps = np.zeros(shape, beta.dtype), 0.0
-        for part, (own, passed, eps) in zip(parts, self.each(strip, parts) if panels else [], strict=False):  # noqa: B007
-            totals[:, part] += own
-            totals[:, : passed.shape[1]] += passed
-        return totals[0], totals[1], eps
+        totals = np.zeros((len(rows), *beta.shape[1:]), beta.dtype)
+        for part, term in chain.from_iterable(self.each(terms, strips)):
+            totals[part] += term
+        return totals
+
+
+def signed_and_absolute(K: Array, both: Array) -> Array:
+    """K times the left half of the columns, beside |K| times the right half."""
+    half = both.shape[1] // 2
+    return np.hstack([K @ both[:, :half], abs(K) @ both[:, half:]])

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from .loops import add_product
+
 Array = NDArray[Any]
 Matrix = Any  # a NumPy array, or a SciPy sparse array in CSR form
 
-COMMON = 1 / 16  # a column filled this often is cheaper in a dense product than in a sparse one
+COMMON = 1 / 8  # a column filled this often is cheaper in a dense product than in a sparse one
 FEW_COLUMNS = 48  # but a sparse product has a fixed cost of about this many dense columns
 FAR = 256.0  # gamma |x|^2 beyond which expanding |x - z|^2 costs more than two digits
 
@@ -64,12 +66,7 @@ def inner_products(A: Rows, B: Rows) -> Array:
     """<a, b> for each row a of A and b of B."""
     products = A.dense @ B.dense.T
     if A.rare is not None and B.rare is not None:
-        rare = A.rare @ B.rare_columns
-        if rare.nnz > products.size / 16:
-            products += rare.toarray()
-        else:
-            starts = np.repeat(np.arange(0, products.size, len(B)), np.diff(rare.indptr))
-            products.ravel()[starts + rare.indices] += rare.data
+        add_product(products, A.rare, B.rare_columns)
     return products
 
 
@@ -133,8 +130,8 @@ def compressed(X: Matrix) -> Matrix:
     if sparse.issparse(X):
         return X
     places = np.flatnonzero(X != 0)
-    starts = np.searchsorted(places, np.arange(0, X.size + 1, X.shape[1]))
-    return sparse.csr_array((X.ravel()[places], places % X.shape[1], starts), X.shape)
+    starts = np.searchsorted(places, np.arange(len(X) + 1) * X.shape[1])
+    return sparse.csr_array((X.ravel()[places], places % max(1, X.shape[1]), starts), X.shape)
 
 
 def typical_row(X: Matrix) -> Array:
@@ -149,7 +146,9 @@ def shifted(X: Matrix, origin: Array | None) -> Matrix:
         return X
     if not sparse.issparse(X):
         return X - origin
-    return X - sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(origin[None, :])
+    n, moved = X.shape[0], np.flatnonzero(origin)
+    copies = np.tile(origin[moved], n), np.tile(moved, n), np.arange(n + 1) * len(moved)
+    return X - sparse.csr_array(copies, X.shape)
 
 
 def distinct(X: Matrix) -> tuple[Array, Array]:

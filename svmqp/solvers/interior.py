@@ -15,10 +15,12 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import blas, lapack
 
-from ..kernels.rows import Array, Matrix, dense
+from ..kernels.loops import weighted_gram
+from ..kernels.rows import Array, Matrix, compressed, dense
 from .standard_form import StandardForm
 
 MOST_STEPS = 150
+SMALL_TABLE = 100_000  # cells; below this, SciPy's overhead outweighs what sparsity saves
 CLOSE = 1e-6  # the relative gap from which the active set is worth a guess
 
 
@@ -29,10 +31,10 @@ class Conditions:
         Z = Z if np.array_equal(form.row, np.arange(Z.shape[0])) else Z[form.row]
         indicators = form.group[:, None] == np.arange(len(form.totals))
         extra = indicators if not form.constant else np.full((len(form.p), 1), form.constant)
-        if sparse.issparse(Z) and Z.nnz < np.prod(Z.shape) / 16:
-            self.A: Matrix = (
-                sparse.hstack([Z, sparse.csr_array(extra)], "csr").multiply(form.sign[:, None]).tocsr()
-            )
+        filled = Z.nnz if sparse.issparse(Z) else np.count_nonzero(Z)
+        if Z.shape[0] * Z.shape[1] > max(5 * filled, SMALL_TABLE):
+            self.A: Matrix = sparse.hstack([compressed(Z), compressed(extra * 1.0)], "csr").sorted_indices()
+            self.A.data *= np.repeat(form.sign, np.diff(self.A.indptr))
         else:
             self.A = np.empty((Z.shape[0], Z.shape[1] + extra.shape[1]), order="F")
             self.A[:, : Z.shape[1]], self.A[:, Z.shape[1] :] = dense(Z), extra
@@ -49,13 +51,9 @@ class Conditions:
     def factor(self, A: Matrix, theta: Array) -> Array:
         """The Cholesky factor of diag(I, 0) + A' diag(theta) A, for some or all rows of A."""
         if sparse.issparse(A):
-            M = (A.T @ A.multiply(theta[:, None]).tocsr()).toarray()
+            M = weighted_gram(A, theta)
         else:
-            M = (
-                blas.dsyrk(1.0, A * np.sqrt(theta)[:, None], trans=1)
-                if len(A)
-                else np.zeros((A.shape[1],) * 2)
-            )
+            M = blas.dsyrk(1.0, A * np.sqrt(theta)[:, None], trans=1) if len(A) else A.T @ A
         diagonal = M.diagonal() + (self.is_weight | (M.diagonal() == 0))
         for damping in (0, 1e-14, 1e-11, 1e-8):
             np.fill_diagonal(M, diagonal * (1 + damping))
@@ -90,31 +88,10 @@ def iterates(conditions: Conditions) -> Iterator[Iterate]:
     # Row 0 belongs to the bound at zero and row 1 to the cap: the room to it, and its multiplier.
     room = np.array([alpha, cap - alpha])
     force = margin * alpha / room
-
     negligible = 1e-12 * margin * alpha.sum() * (not q.any())  # these models' optimum can be zero
 
     for step in range(MOST_STEPS):
-        stiffness = force / room
-        theta = 1 / (ridge + stiffness[0] + stiffness[1])
-        R = conditions.factor(A, theta)
-        residual, imbalance = A @ x + q + ridge * room[0], conditions.imbalance(x, room[0])
-        products = np.vdot(room, force)
-
-        def direction(pull: Array | None) -> tuple[Array, Array, Array]:
-            """Newton's step towards room * force = room * pull, with the last two as relative changes."""
-            wanted = residual if pull is None else residual - pull[0] + pull[1]  # noqa: B023
-            dx, dalpha = newton(A, theta, R, wanted, imbalance)  # noqa: B023
-            grow = np.array([dalpha, -dalpha]) / room  # noqa: B023
-            return dx, grow, -1 - grow if pull is None else pull / force - 1 - grow  # noqa: B023
-
-        # The predictor aims at the optimum; the corrector, as far short of it as the predictor fell.
-        dx, grow, strengthen = direction(None)
-        length = 1 / max(1, -grow.min(), -strengthen.min())
-        second_order = force * grow * strengthen
-        reached = (1 - length) * products + length**2 * np.vdot(room, second_order)
-        dx, grow, strengthen = direction(
-            (reached / products) ** 3 * products / room.size / room - second_order
-        )
+        dx, grow, strengthen = mehrotra(conditions, x, room, force)
         length = 0.995 / max(0.995, -grow.min(), -strengthen.min())
         if not np.isfinite(length * dx.sum() + grow.sum()):
             break
@@ -126,12 +103,28 @@ def iterates(conditions: Conditions) -> Iterator[Iterate]:
         last = gap < 1e-17 or step == MOST_STEPS - 1
         if gap < CLOSE or last:
             # Tapia's indicator: of a vanishing product, the factor that shrinks faster is the zero.
-            heading = grow < strengthen
-            yield Iterate(
-                x,
-                room[0],
-                heading[0] & ~(heading[1] & (room[1] < room[0])),
-                heading[1] & ~(heading[0] & (room[0] <= room[1])),
-            )
+            (to_zero, to_cap), nearer_cap = grow < strengthen, room[1] < room[0]
+            yield Iterate(x, room[0], to_zero & ~(to_cap & nearer_cap), to_cap & (nearer_cap | ~to_zero))
         if last:
             break
+
+
+def mehrotra(conditions: Conditions, x: Array, room: Array, force: Array) -> tuple[Array, Array, Array]:
+    """The direction of one step: dx, and the relative changes in `room` and in `force`."""
+    A, ridge, stiffness = conditions.A, conditions.ridge, force / room
+    theta = 1 / (ridge + stiffness[0] + stiffness[1])
+    R = conditions.factor(A, theta)
+    residual, imbalance = A @ x + conditions.q + ridge * room[0], conditions.imbalance(x, room[0])
+
+    # The predictor aims at room * force = 0.
+    _, dalpha = newton(A, theta, R, residual, imbalance)
+    grow = np.array([dalpha, -dalpha]) / room
+    length = 1 / max(1, -grow.min(), 1 + grow.max())
+    second_order, products = force * grow * (-1 - grow), np.vdot(room, force)
+    reached = (1 - length) * products + length**2 * np.vdot(room, second_order)
+
+    # The corrector aims at room * pull, as far short of zero as the predictor fell.
+    pull = (reached / products) ** 3 * products / room.size / room - second_order
+    dx, dalpha = newton(A, theta, R, residual - pull[0] + pull[1], imbalance)
+    grow = np.array([dalpha, -dalpha]) / room
+    return dx, grow, pull / force - 1 - grow

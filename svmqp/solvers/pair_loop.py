@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..compiling import Loop, helper
 from ..kernels.rows import Array
 from . import pair_step
-from .compiling import Loop, helper
 
 INDEX = (1 << 16) - 1  # the low bits of a score carry its index, so a block has at most 65,536 variables
 BARRED = 1e300

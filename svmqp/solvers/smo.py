@@ -14,12 +14,19 @@ import numpy as np
 
 from ..answer import Answer
 from ..arithmetic import Floats
+from ..kernels.loops import submatrix
 from ..kernels.rows import Array, dense
 from . import newton, pair_loop
 from .standard_form import StandardForm
 from .subproblem import Hessian, Subproblem
 
-NEWCOMERS = 512  # violators that join the free variables in a working set
+# These were chosen by timing. None changes the optimum, and halving or doubling one changes the time little.
+NEWCOMERS = 768  # violators that join the free variables in a working set; 1 in 40 variables if that is more
+WORST = 0.01  # the share of them that are the worst violators
+SHRINK = 0.6  # variables are set aside if fewer than this share remain
+# How far the violation is to fall before the level above looks again: after setting variables aside,
+# on a working set, and in one run of pair steps.
+SHRUNK_FALL, WORKING_FALL, STEP_FALL = 1e-3, 0.1, 0.05
 NARROW = 200  # up to this many features, Newton steps are taken from X and not from its Gram matrix
 
 
@@ -84,14 +91,14 @@ def descend(part: Subproblem, search: Search, eps: float, tol: float) -> None:
         search.budget -= 1e5 + 20 * len(part)
 
         near = np.flatnonzero(violations > -worst)
-        if len(near) < 0.6 * len(part) and len(part) > 200:
-            delegate(part, near, search, max(eps, worst * 1e-3), 0.8 * tol)
+        if len(near) < SHRINK * len(part) and len(part) > 200:
+            delegate(part, near, search, max(eps, worst * SHRUNK_FALL), 0.8 * tol)
         elif part.Q is not None:
-            take_steps(part, search, max(eps, search.floor, worst * 0.05))
+            take_steps(part, search, max(eps, search.floor, worst * STEP_FALL))
         elif len(chosen := working_set(part, violations, search)) == len(part):
             part.Q = part.hessian.block(part.variables)
         else:
-            delegate(part, chosen, search, max(eps, worst * 0.1), 0.0, hold=True)
+            delegate(part, chosen, search, max(eps, worst * WORKING_FALL), 0.0, hold=True)
             if search.progress:
                 search.progress(part.gap() / max(abs(search.objective), part.gap(), 1e-300))
 
@@ -116,13 +123,16 @@ def working_set(part: Subproblem, violations: Array, search: Search) -> Array:
     The worst violators crowd together, so a set of only those would leave most of the problem untouched.
     """
     free = part.free
-    size = min(search.capacity, max(int(1.25 * free.sum()) + NEWCOMERS, 0))
-    if len(part) <= min(search.capacity, 2.0 * size):
+    size = min(search.capacity, int(1.25 * free.sum()) + max(NEWCOMERS, len(part) // 40))
+    # Working sets compute many entries several times. The dearer an entry, the sooner it pays to hold all.
+    expected = size + np.count_nonzero(violations > 0) / 2 * part.beta.any()
+    effort = part.hessian.effort
+    if len(part) <= min(search.capacity, max(1.4 * size, 3 * expected * effort / (effort + 2))):
         return np.arange(len(part))
     priority = np.where(violations > 0, search.random.random(len(part)), violations / abs(violations).max())
     if free.sum() < size * 0.9:
         priority[free] += 2
-    worst = max(1, int((size - min(free.sum(), size // 2)) * 0.05))
+    worst = max(1, int((size - min(free.sum(), size // 2)) * WORST))
     priority[extremes(part, worst)] += 4
     return np.sort(np.argpartition(-priority, size - 1)[:size])
 
@@ -157,6 +167,7 @@ def take_steps(part: Subproblem, search: Search, eps: float) -> None:
 
     free = np.flatnonzero(part.free)
     cost = 2e5 + 8 * len(free) ** 2 + len(free) ** 3 / 120
+    cost *= 2 if search.tol else 1  # a loose tolerance has no use for the last digits
     stuck = steps < limit and (not len(moved) or dw is not None)
     if stuck or (len(free) and part.pair_work > cost):
         take_newton_step(part, np.union1d(free, extremes(part, 1)) if stuck else free)
@@ -176,6 +187,6 @@ def take_newton_step(part: Subproblem, free: Array) -> None:
         Z = np.c_[dense(hessian.X[hessian.row[variables]]), np.full(len(free), form.constant)]
         R = newton.factor_features(Z, form.ridge[variables], abs(part.beta).max())
     else:
-        R = newton.factor_gram(part.Q.take(free, axis=0).take(free, axis=1), centre=len(form.totals) == 1)
+        R = newton.factor_gram(submatrix(part.Q, free, free), centre=len(form.totals) == 1)
     beta, step = newton.newton_step(R, part.g[free], part.beta[free], part.low[free], part.high[free], group)
     part.move(free, beta, hessian.weights(variables, step))

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from ..kernels import RBF
+from ..kernels.loops import combine_rows, submatrix
 from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, Matrix, shifted
+from ..kernels.tiles import tiles_for
 from .features import centre
 from .standard_form import StandardForm, multiplier
-from .tiles import tiles_for
 
 MOST_INTERPRETED = 100  # up to this many rows, running the loops as Python is quicker than loading Numba
 
@@ -25,12 +26,11 @@ class Hessian:
         self.origin = centre(problem)
         X = shifted(problem.X, self.origin)
         self.X: Matrix = X if problem.linear else None
-        tiles = (
-            tiles_for(X, float(problem.kernel.gamma))
-            if isinstance(problem.kernel, RBF) and self.compiled
-            else None
-        )
+        tiles = tiles_for(problem.kernel, X) if self.compiled else None
         self.K = tiles or KernelMatrix(problem.kernel, X, X)
+        # Roughly the nanoseconds that an entry of K costs. The linear kernel's gradient comes from w instead.
+        values = X.size / problem.n * (2.5 if sparse.issparse(X) else 1)
+        self.effort = 0 if problem.kernel.name in ("linear", "precomputed") else 0.7 + 0.02 * values
 
     def block(self, variables: Array) -> Array:
         Q = self.K.square(self.row[variables])
@@ -122,7 +122,7 @@ class Subproblem:
         arrays = {
             name: getattr(self, name)[chosen] for name in ("variables", "beta", "g", "low", "high", "group")
         }
-        Q = None if self.Q is None else self.Q.take(chosen, axis=0).take(chosen, axis=1)
+        Q = None if self.Q is None else submatrix(self.Q, chosen, chosen)
         dw = None if self.dw is None else np.zeros_like(self.dw)
         return Subproblem(self.hessian, **arrays, dw=dw, Q=Q, pair_work=self.pair_work)
 
@@ -140,7 +140,7 @@ class Subproblem:
         if dw is not None:
             self.dw += dw
         if dw is None and self.Q is not None:
-            self.g[rest] += (step @ self.Q[moved])[rest]
+            self.g[rest] += combine_rows(self.Q, moved, step)[rest]
         elif rest.any():
             self.g[rest] += self.hessian.effect(self.variables[rest], self.variables[moved], step, dw)
         return len(moved) * int(rest.sum())

@@ -7,8 +7,9 @@ from sklearn.metrics import pairwise
 
 import svmqp
 from svmqp.arithmetic import Extended, Floats, Rationals
+from svmqp.kernels import loops
 from svmqp.kernels.matrix import KernelMatrix
-from svmqp.solvers.tiles import tiles_for
+from svmqp.kernels.tiles import expansion, tiles_for
 
 KERNELS = [
     (svmqp.Linear(), pairwise.linear_kernel, {}),
@@ -53,12 +54,36 @@ def test_rbf_loses_nothing_to_an_offset(form, second_cluster):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_the_compiled_tiles_agree_with_the_plain_kernel(form):
     X = form(mixed(700) + np.r_[1e6, np.zeros(102)])
-    tiles, plain = tiles_for(X, 0.7), KernelMatrix(svmqp.RBF(0.7), X, X)
+    tiles, plain = tiles_for(svmqp.RBF(0.7), X), KernelMatrix(svmqp.RBF(0.7), X, X)
     rows, columns = np.arange(700)[::-1].copy(), np.arange(0, 700, 3)
     np.testing.assert_allclose(tiles.square(rows), plain.block(rows, rows), rtol=1e-13)
     np.testing.assert_allclose(plain.square(rows), plain.block(rows, rows), rtol=1e-13)
     beta = np.cos(columns)
     np.testing.assert_allclose(tiles.times(rows, columns, beta), plain.times(rows, columns, beta), atol=1e-13)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, sparse.csr_matrix])
+@pytest.mark.parametrize("outlier", [0, 1e9])
+def test_many_new_points_at_once(form, outlier):
+    X, columns = mixed(3000), np.arange(0, 3000, 4)
+    new = X + np.cos(np.arange(3000))[:, None] * (X != 0)
+    new[7, 0] += outlier
+    expected = pairwise.rbf_kernel(new, X[columns], gamma=0.2) @ np.sin(columns)
+    found = expansion(svmqp.RBF(0.2), form(new), form(X), columns, np.sin(columns))
+    np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("n", [20, 400])
+def test_the_compiled_matrix_operations(n):
+    M, rows = mixed(n) @ mixed(n).T, np.arange(n)[::-2]
+    A, theta = sparse.csr_array(mixed(n) * (np.arange(103) % 7) + (mixed(n) == 0) % 2), np.arange(n) + 1.0
+    assert (loops.submatrix(M, rows, np.arange(n)) == M[rows]).all()
+    np.testing.assert_allclose(loops.combine_rows(M, rows, theta[rows]), theta[rows] @ M[rows], atol=1e-8)
+    expected = A.T @ (theta[:, None] * A.toarray())
+    np.testing.assert_allclose(np.triu(loops.weighted_gram(A, theta)), np.triu(expected), atol=1e-7)
+    expected = M + A.toarray() @ A.toarray().T
+    loops.add_product(M, A, A.T.tocsr())
+    np.testing.assert_allclose(M, expected, atol=1e-10)
 
 
 @pytest.mark.parametrize("kernel", [kernel for kernel, *_ in KERNELS[1:]])

@@ -10,13 +10,16 @@ import math
 import numpy as np
 from scipy import sparse
 
-from ..kernels.matrix import chunks
-from ..kernels.rows import COMMON, FAR, Array, Matrix, compressed, shifted, typical_row
+from ..compiling import Loop, helper
 from ..threads import spread
-from .compiling import Loop, helper
+from .definitions import RBF, Kernel
+from .matrix import KernelMatrix, chunks
+from .rows import FAR, Array, Matrix, compressed, shifted, typical_row
 
 PANEL = 256
+COMMON = 1 / 16  # a column filled this often is kept dense in a panel
 MOST_NONZEROS = 32  # a row with more than this among the common columns is better left to BLAS
+LEAST_ENTRIES = 2**21  # below this, laying out new points costs more than it saves
 TAYLOR = tuple(math.log(2) ** k / math.factorial(k) for k in range(13))  # of 2^r, for |r| <= 1/2
 ROUNDER = 1.5 * 2**52  # adding this leaves the nearest integer in a float's low bits
 
@@ -126,6 +129,16 @@ def meet(
 
 
 @Loop
+def mirror(K: Array, first: int, stop: int) -> None:
+    """Copy these columns below the diagonal block to the rows beside it, a cache line at a time."""
+    for top in range(stop, len(K), 8):
+        source, target = K[top : top + 8, first:stop], K[first:stop, top : top + 8]
+        for j in range(len(target)):
+            for i in range(len(source)):
+                target[j, i] = source[i, j]
+
+
+@Loop
 def common_first(
     starts: Array, features: Array, values: Array, rank: Array, common: int
 ) -> tuple[Array, Array, Array]:
@@ -143,7 +156,7 @@ def common_first(
 
 
 class Tiles:
-    """`block` and `times` of a KernelMatrix, for K = 2^(scale (<x, z> - |x|^2/2 - |z|^2/2))."""
+    """`square` and `times` of a KernelMatrix, for K = 2^(scale (<x, z> - |x|^2/2 - |z|^2/2))."""
 
     def __init__(self, X: Matrix, gamma: float) -> None:
         counts = np.bincount(X.indices, minlength=X.shape[1])
@@ -154,27 +167,46 @@ class Tiles:
         self.norms = -scale / 2 * sparse.csr_array((X.data**2, X.indices, X.indptr), X.shape).sum(axis=1)
         self.arguments = rows, self.norms, common, width, scale
 
-    def fill(self, rows: Array, columns: Array, beta: Array, out: Array) -> Array:
-        parts = chunks(
-            len(columns), PANEL * max(1, 512 // max(1, len(rows)), min(len(columns) // (16 * PANEL), 8))
-        )
-        spread(lambda part: meet(*self.arguments, rows, columns[part], beta, out, part.start), parts)
-        return out
-
     def square(self, rows: Array) -> Array:
-        return self.fill(rows, rows, np.empty(0), np.empty((len(rows), len(rows))))
+        K = np.empty((len(rows), len(rows)))
+
+        def fill(part: slice) -> None:
+            meet(*self.arguments, rows[part.start :], rows[part], np.empty(0), K[part.start :], part.start)
+            mirror(K, part.start, part.stop)
+
+        spread(fill, chunks(len(rows), PANEL))
+        return K
 
     def times(self, rows: Array, columns: Array, beta: Array) -> Array:
         out = np.zeros((1, len(rows)))
-        return self.fill(columns, rows, beta, out)[0] if len(beta) else out[0]
+        panels = max(1, 512 // max(1, len(columns)), min(len(rows) // (16 * PANEL), 8))  # to a task
+        parts = chunks(len(rows), panels * PANEL) if len(beta) else []
+        spread(lambda part: meet(*self.arguments, columns, rows[part], beta, out, part.start), parts)
+        return out[0]
 
 
-def tiles_for(X: Matrix, gamma: float) -> Tiles | None:
-    """Tiles, if they suit the data. Measuring from a typical row removes offsets, and makes more zeros."""
-    origin = typical_row(X)
-    sample = compressed(shifted(X[:: 1 + X.shape[0] // 64], origin))
+def narrow(X: Matrix) -> bool:
+    """Whether the rows have few enough non-zeros, once they are measured from a typical one."""
+    sample = compressed(shifted(X[:: 1 + X.shape[0] // 64], typical_row(X)))
     counts = np.bincount(sample.indices, minlength=1)
-    if counts[counts > COMMON * sample.shape[0]].sum() > MOST_NONZEROS * sample.shape[0]:
+    return counts[counts > COMMON * sample.shape[0]].sum() <= MOST_NONZEROS * sample.shape[0]
+
+
+def tiles_for(kernel: Kernel, X: Matrix, *more: Matrix) -> Tiles | None:
+    """Tiles over the rows of X and then those of `more`, if they suit the kernel and the data."""
+    if not isinstance(kernel, RBF) or not narrow(X):
         return None
-    tiles = Tiles(compressed(shifted(X, origin)), gamma)
+    origin = typical_row(X)  # removes offsets, and makes more zeros
+    parts = [sparse.csr_array(compressed(shifted(M, origin))) for M in (X, *more)]
+    tiles = Tiles(sparse.vstack(parts, "csr") if more else parts[0], float(kernel.gamma))
     return tiles if -tiles.norms.min() <= FAR else None
+
+
+def expansion(kernel: Kernel, X: Matrix, points: Matrix, columns: Array, beta: Array) -> Array:
+    """sum_j beta_j K(x, points[columns_j]) at each row x of X, the quickest way."""
+    rows = np.arange(X.shape[0])
+    if kernel.name != "precomputed" and len(columns):
+        points, columns = points[columns], np.arange(len(columns))
+    if len(rows) * len(columns) >= LEAST_ENTRIES and (tiles := tiles_for(kernel, points, X)):
+        return tiles.times(rows + len(columns), columns, beta)
+    return KernelMatrix(kernel, X, points).times(rows, columns, beta)

@@ -1,0 +1,81 @@
+"""Small matrix operations, compiled because NumPy and SciPy take several times as long over them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiling import Loop
+
+WORTH_COMPILING = 2**15  # entries; a smaller job must not wait for Numba to load
+
+
+def submatrix(M: NDArray[Any], rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
+    """M[rows][:, columns]."""
+    if len(rows) * len(columns) < WORTH_COMPILING:
+        return M[np.ix_(rows, columns)]
+    out = np.empty((len(rows), len(columns)))
+    gather(M, rows.astype(np.uint32), columns.astype(np.uint32), out)
+    return out
+
+
+@Loop
+def gather(M: Any, rows: Any, columns: Any, out: Any) -> None:
+    for i, row in enumerate(rows):
+        for j, column in enumerate(columns):
+            out[i, j] = M[row, column]
+
+
+def combine_rows(M: NDArray[Any], rows: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
+    """weights @ M[rows], without a copy of those rows."""
+    if len(rows) * M.shape[1] < WORTH_COMPILING:
+        return weights @ M[rows]
+    out = np.zeros(M.shape[1])
+    add_rows(out, M, rows, weights)
+    return out
+
+
+@Loop
+def add_rows(out: Any, M: Any, rows: Any, weights: Any) -> None:
+    for k, row in enumerate(rows):
+        for j in range(len(out)):
+            out[j] += weights[k] * M[row, j]
+
+
+def add_product(out: NDArray[Any], A: Any, B: Any) -> None:
+    """out += A @ B for two CSR arrays, with no sparse result in between."""
+    if out.size < WORTH_COMPILING or out.dtype != float:
+        out += (A @ B).toarray()
+    else:
+        scatter(out, *(part for M in (A, B) for part in (*unsigned(M), M.data)))
+
+
+def unsigned(M: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A CSR array's starts and columns. Numba tests a signed index for being negative at every use."""
+    return M.indptr.astype(np.uint64), M.indices.astype(np.uint32)
+
+
+@Loop
+def scatter(out: Any, A_starts: Any, A_at: Any, A: Any, B_starts: Any, B_at: Any, B: Any) -> None:
+    for i, row in enumerate(out):
+        for k in range(A_starts[i], A_starts[i + 1]):
+            for slot in range(B_starts[A_at[k]], B_starts[A_at[k] + 1]):
+                row[B_at[slot]] += A[k] * B[slot]
+
+
+def weighted_gram(A: Any, theta: NDArray[Any]) -> NDArray[Any]:
+    """The upper triangle of A' diag(theta) A, for a CSR array with sorted indices."""
+    if A.nnz < WORTH_COMPILING // 8:
+        return (A.T @ A.multiply(theta[:, None])).toarray()
+    out = np.zeros((A.shape[1],) * 2)
+    add_outer_products(out, *unsigned(A), A.data, theta)
+    return out
+
+
+@Loop
+def add_outer_products(out: Any, starts: Any, at: Any, A: Any, theta: Any) -> None:
+    for i in range(len(theta)):
+        for k in range(starts[i], starts[i + 1]):
+            row, weight = out[at[k]], theta[i] * A[k]
+            for later in range(k, starts[i + 1]):
+                row[at[later]] += weight * A[later]
