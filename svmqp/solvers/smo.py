@@ -34,7 +34,6 @@ NARROW = 200  # up to this many features, Newton steps are taken from X and not 
 class Search:
     """What all levels of one descent share. Work is counted in kernel entries, or steps of like cost."""
 
-    capacity: int  # the most variables whose matrix fits in the cache
     budget: float
     entry: float  # the size of a kernel entry; 0 where the gradient comes from w
     base: float  # the size of the gradient's other terms
@@ -54,14 +53,13 @@ def answers(
     form: StandardForm, start: Array, tol: float, cache_size: float, progress: Callable[[float], None] | None
 ) -> Iterator[Answer]:
     """Ever better answers: to a gap of `tol`, then to the limit of rounding, where tol = 0 begins."""
-    hessian, n = Hessian(form), len(form.p)
+    hessian, n = Hessian(form, cache_size), len(form.p)
     everything, beta = np.arange(n), form.feasible(start, Floats.eps)
     used = np.flatnonzero(beta)
     w = hessian.weights(used, beta[used])
     g = form.p + hessian.effect(everything, used, beta[used], w)
     whole = Subproblem(hessian, everything, beta, g, form.low, form.high, form.group, w)
     search = Search(
-        capacity=int(np.clip(np.sqrt(cache_size * 2**20 / 8 / 3), 16, pair_loop.INDEX)),
         budget=1e9 + 3000.0 * n * min(n, 5000),
         entry=0.0 if w is not None else abs(hessian.block(everything[:: 1 + n // 32])).max(),
         base=abs(g).max(),
@@ -122,12 +120,11 @@ def working_set(part: Subproblem, violations: Array, search: Search) -> Array:
 
     The worst violators crowd together, so a set of only those would leave most of the problem untouched.
     """
-    free = part.free
-    size = min(search.capacity, int(1.25 * free.sum()) + max(NEWCOMERS, len(part) // 40))
+    free, capacity, effort = part.free, part.hessian.capacity, part.hessian.effort
+    size = min(capacity, int(1.25 * free.sum()) + max(NEWCOMERS, len(part) // 40))
     # Working sets compute many entries several times. The dearer an entry, the sooner it pays to hold all.
     expected = size + np.count_nonzero(violations > 0) / 2 * part.beta.any()
-    effort = part.hessian.effort
-    if len(part) <= min(search.capacity, max(1.4 * size, 3 * expected * effort / (effort + 2))):
+    if len(part) <= min(capacity, max(1.4 * size, 3 * expected * effort / (effort + 2))):
         return np.arange(len(part))
     priority = np.where(violations > 0, search.random.random(len(part)), violations / abs(violations).max())
     if free.sum() < size * 0.9:

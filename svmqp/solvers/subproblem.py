@@ -11,15 +11,19 @@ from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, Matrix, shifted
 from ..kernels.tiles import tiles_for
 from .features import centre
+from .pair_loop import INDEX
+from .row_cache import RowCache
 from .standard_form import StandardForm, multiplier
 
+COPIES = 2.4  # a block shares the cache with smaller ones split from it, and with Newton's copy
+DEAR = 6.0  # nanoseconds; a cheaper kernel entry is as soon computed again as stored and read
 MOST_INTERPRETED = 100  # up to this many rows, running the loops as Python is quicker than loading Numba
 
 
 class Hessian:
     """Q_jk = K(x_row_j, x_row_k) + constant^2 + ridge_j [j = k], made in blocks as they are needed."""
 
-    def __init__(self, form: StandardForm) -> None:
+    def __init__(self, form: StandardForm, cache_size: float) -> None:
         problem = form.problem
         self.form, self.row = form, form.row
         self.compiled = problem.n > MOST_INTERPRETED
@@ -27,10 +31,15 @@ class Hessian:
         X = shifted(problem.X, self.origin)
         self.X: Matrix = X if problem.linear else None
         tiles = tiles_for(problem.kernel, X) if self.compiled else None
-        self.K = tiles or KernelMatrix(problem.kernel, X, X)
+        self.K: Any = tiles or KernelMatrix(problem.kernel, X, X)
         # Roughly the nanoseconds that an entry of K costs. The linear kernel's gradient comes from w instead.
         values = X.size / problem.n * (2.5 if sparse.issparse(X) else 1)
         self.effort = 0 if problem.kernel.name in ("linear", "precomputed") else 0.7 + 0.02 * values
+
+        entries = cache_size * 2**20 / 8
+        if not tiles and self.effort > DEAR and COPIES * len(self.row) ** 2 > entries:
+            self.K, entries = RowCache(self.K, 0.55 * entries), 0.45 * entries
+        self.capacity = int(np.clip(np.sqrt(entries / COPIES), 16, INDEX))  # the most variables in a block
 
     def block(self, variables: Array) -> Array:
         Q = self.K.square(self.row[variables])

@@ -148,3 +148,12 @@ def test_a_tube_wider_than_the_targets_is_trivial(kernel):
     X, _, random = blobs(0, 300)
     solution = svmqp.solve(svmqp.Problem(X, random.random(300) / 10, kernel=kernel, model="svr"))
     assert (solution.status, solution.objective, len(solution.support)) == ("trivial", 0, 0)
+
+
+@pytest.mark.parametrize("model", ["svc", "svr"])
+def test_wide_data_in_a_cache_too_small_for_its_rows(model):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(500, 300))
+    problem = svmqp.Problem(X, np.sign(X[:, :3].sum(axis=1)), kernel=svmqp.RBF(), model=model)
+    cramped, roomy = svmqp.solve(problem, cache_size=1), svmqp.solve(problem)
+    np.testing.assert_allclose(cramped.beta, roomy.beta, atol=1e-9)
