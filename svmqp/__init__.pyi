@@ -1,0 +1,31 @@
+from . import plot as plot
+from . import testing as testing
+from .crosscheck import cross_check as cross_check
+from .errors import ConvergenceError as ConvergenceError
+from .errors import IndefiniteKernelError as IndefiniteKernelError
+from .errors import InputError as InputError
+from .errors import NotSeparableError as NotSeparableError
+from .errors import SvmqpError as SvmqpError
+from .errors import TooLargeError as TooLargeError
+from .estimators import SVC as SVC
+from .estimators import SVR as SVR
+from .estimators import NuSVC as NuSVC
+from .estimators import NuSVR as NuSVR
+from .estimators import OneClassSVM as OneClassSVM
+from .io import read_data as read_data
+from .judge import certify as certify
+from .kernels import RBF as RBF
+from .kernels import Laplacian as Laplacian
+from .kernels import Linear as Linear
+from .kernels import Polynomial as Polynomial
+from .kernels import Precomputed as Precomputed
+from .kernels import Sigmoid as Sigmoid
+from .kernels import Spectrum as Spectrum
+from .oracle import audit as audit
+from .oracle import verify as verify
+from .problem import Problem as Problem
+from .reference import solve as solve
+from .reference import solve_exact as solve_exact
+from .solution import Solution as Solution
+
+__version__: str
