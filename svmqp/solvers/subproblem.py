@@ -37,7 +37,7 @@ class Hessian:
         self.effort = 0 if problem.kernel.name in ("linear", "precomputed") else 0.7 + 0.02 * values
 
         entries = cache_size * 2**20 / 8
-        if not tiles and self.effort > DEAR and COPIES * len(self.row) ** 2 > entries:
+        if isinstance(self.K, KernelMatrix) and self.effort > DEAR and COPIES * len(self.row) ** 2 > entries:
             self.K, entries = RowCache(self.K, 0.55 * entries), 0.45 * entries
         self.capacity = int(np.clip(np.sqrt(entries / COPIES), 16, INDEX))  # the most variables in a block
 
