@@ -77,9 +77,8 @@ class Rationals:
         return rational.given(problem, name)
 
     def points(self, problem: Problem, origin: Array | None, X: Matrix = None) -> Array:
-        return rational.PreciseMatrix(problem, self.bits, X).A - (
-            0 if origin is None else self.number(origin)
-        )
+        points = rational.PreciseMatrix(problem, self.bits, X).A
+        return points if origin is None else points - self.number(origin)
 
     def dot(self, M: Array, vector: Array) -> tuple[Array, Array]:
         return rational.product(M, vector), np.zeros(len(M), object)
@@ -103,7 +102,6 @@ def rational_seconds(problem: Problem, support_vectors: Any) -> float:
     features = problem.X.shape[1] if problem.X.ndim == 2 and not problem.kernel.tabulated else 0
     if problem.n * features > rational.MOST_CELLS:
         return np.inf
-    per_pair = (
-        0 if problem.linear else 3e-6 + features * (1e-6 if problem.kernel.name == "laplacian" else 2e-8)
-    )
+    per_feature = 1e-6 if problem.kernel.name == "laplacian" else 2e-8
+    per_pair = 0 if problem.linear else 3e-6 + features * per_feature
     return problem.n * (4e-6 * features + per_pair * support_vectors + 2e-5)

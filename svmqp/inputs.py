@@ -146,9 +146,8 @@ def as_written(values: Any) -> Any:
         return None
     array = np.asarray(values)
     if array.dtype.kind in "iu":
-        return (
-            array.astype(object)[()] if array.size and max(-int(array.min()), array.max()) > 2**53 else None
-        )
+        long = array.size and max(-int(array.min()), array.max()) > 2**53
+        return array.astype(object)[()] if long else None
     if array.dtype.kind == "O" and all(isinstance(v, Real | Decimal) for v in array.flat):
         return array.copy()[()]
     return None

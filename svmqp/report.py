@@ -1,6 +1,6 @@
 """What the judge says of an answer."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .kernels.rows import Array
 
@@ -46,7 +46,7 @@ class Report:
     noise: Array  # the rounding error of `excess`
     violations: Array  # how far `excess` is from what alpha requires of it: what SMO's tolerance bounds
     arithmetic: str
-    repairs: tuple[str, ...] = field(default=())
+    repairs: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> str:

@@ -61,9 +61,8 @@ class Weights:
 
 def dot(a: Value, b: Value, eps: Any) -> Value:
     size = abs(b.value)
-    return Value(
-        a.value @ b.value, (abs(a.value) * (b.error + eps * size) + a.error * (size + b.error)).sum()
-    )
+    errors = abs(a.value) * (b.error + eps * size) + a.error * (size + b.error)
+    return Value(a.value @ b.value, errors.sum())
 
 
 def explicit_weights(problem: Problem, answer: Answer, feasible: Array, arithmetic: Arithmetic) -> Weights:
@@ -130,9 +129,9 @@ class Measurement:
     def losses(self, excess: Array) -> Array:
         """cost_j xi_j, or cost_j xi_j^2."""
         xi = np.maximum(-excess, 0)
-        return self.statement.cost * (
-            0 if self.problem.hard else xi if self.problem.loss == "hinge" else xi * xi
-        )
+        if self.problem.hard:
+            return 0 * self.statement.cost
+        return self.statement.cost * (xi if self.problem.loss == "hinge" else xi * xi)
 
     def conjugate(self, alpha: Array) -> Array:
         """alpha_j^2 / (4 cost_j), which the squared hinge takes from the dual."""
@@ -189,9 +188,8 @@ def measure(problem: Problem, answer: Answer, arithmetic: Arithmetic) -> Measure
     outside, imbalance = infeasibility(problem, statement, alpha)
     if outside.any() or imbalance > eps * alpha.sum():  # a smaller imbalance is within every error below
         feasible = repair(problem, statement, alpha)
-    weights = (explicit_weights if problem.linear else implicit_weights)(
-        problem, answer, feasible, arithmetic
-    )
+    find_weights = explicit_weights if problem.linear else implicit_weights
+    weights = find_weights(problem, answer, feasible, arithmetic)
 
     b = number(0 if answer.b is None else answer.b)
     if problem.intercept == "absent":

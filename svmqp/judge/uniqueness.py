@@ -58,10 +58,8 @@ class OptimalSet:
     @cached_property
     def movable(self) -> Array:
         """The multipliers whose rows are on their margin. The squared hinge is strictly convex in all."""
-        m = self.measured
-        return np.flatnonzero(
-            (abs(m.excess) <= self.blur) & (m.statement.cost > 0) & (self.problem.loss == "hinge")
-        )
+        on_margin = (abs(self.measured.excess) <= self.blur) & (self.measured.statement.cost > 0)
+        return np.flatnonzero(on_margin & (self.problem.loss == "hinge"))
 
     @cached_property
     @cores.held()
@@ -69,9 +67,9 @@ class OptimalSet:
         """Independent rows R such that a change d of the movable multipliers stays optimal iff R d = 0."""
         problem, statement = self.problem, self.measured.statement
         rows, sign = statement.row[self.movable], statement.sign[self.movable]
-        sums = [np.ones(len(rows), int)] * (problem.intercept != "absent") + [sign] * (
-            statement.reward is not None
-        )
+        sums = [np.ones(len(rows), int)] if problem.intercept != "absent" else []
+        if statement.reward is not None:
+            sums.append(sign)
         if problem.kernel.radial:  # phi(x) is independent of the other points' unless one equals x
             first, copy_of = distinct(problem.X[rows])
             same = sparse.csr_array((sign, (copy_of, np.arange(len(rows)))), (len(first), len(rows)), float)
@@ -91,9 +89,8 @@ class OptimalSet:
         if self.problem.linear:
             X = self.arithmetic.points(self.problem, self.solution.answer.origin)[rows]
             return dense(X[:, np.flatnonzero(abs(X).sum(axis=0))])
-        values, vectors = eigh(
-            KernelMatrix(self.problem.kernel, self.problem.X, self.problem.X).block(rows, rows)
-        )
+        K = KernelMatrix(self.problem.kernel, self.problem.X, self.problem.X)
+        values, vectors = eigh(K.block(rows, rows))
         return vectors[:, abs(values) > len(rows) * Floats.eps * abs(values).max()]
 
     @cached_property

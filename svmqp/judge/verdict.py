@@ -40,9 +40,9 @@ def assess(problem: Problem, answer: Answer, tol: float) -> Report:
 
 def unsure(result: Report, tol: float) -> bool:
     """Whether rounding may have changed the verdict, or the objective of an answer that passes."""
-    return result.verdict == "inconclusive" or (
-        result.verdict == "pass" and result.objective_error > tol * result.scale
-    )
+    if result.verdict == "pass":
+        return result.objective_error > tol * result.scale
+    return result.verdict == "inconclusive"
 
 
 def parts(answer: Answer) -> Iterator[Array]:
@@ -143,8 +143,8 @@ def primal_feasibility(m: Measurement, answer: Answer, tol: float) -> Check:
         return Check(name, abs(float(answer.b)), tol)
     if answer.xi is None and not m.problem.hard:
         return Check(name, 0.0, tol, derived=True)
-    xi = np.zeros(len(counted)) if m.problem.hard else answer.xi
-    short = np.where(counted, np.maximum(-xi, -m.excess.astype(float) - xi), 0)  # type: ignore[operator]
+    xi = np.zeros(len(counted)) if m.problem.hard or answer.xi is None else answer.xi
+    short = np.where(counted, np.maximum(-xi, -m.excess.astype(float) - xi), 0)
     noise = np.where(counted & (short > -m.noise.astype(float)), m.noise, 0)
     unit = 1.0 if m.problem.model == "svc" else float(max(abs(m.excess).max(), abs(m.level), abs(m.b)))
     if m.problem.model in ("nu_svc", "one_class") and m.weights.vanishes:
@@ -207,10 +207,8 @@ def distance(first: Solution, second: Solution) -> float:
     arithmetics += [Rationals()] * (rational_seconds(problem, problem.n) <= PATIENCE)
     for arithmetic in arithmetics:  # the two may differ by a long vector that K all but annuls
         values, errors = arithmetic.kernel_sum(problem, arithmetic.number(apart))
-        square, error = (
-            abs(float(arithmetic.number(apart) @ values)),
-            float(abs(apart) @ errors.astype(float)),
-        )
+        square = abs(float(arithmetic.number(apart) @ values))
+        error = float(abs(apart) @ errors.astype(float))
         if not error > max(square / 10, (1e-7 * first.norm_w) ** 2):
             break
     return float(np.sqrt(square))

@@ -35,9 +35,8 @@ def power_of_two(t: float) -> float:
     middle = c[4] + c[5] * r + (c[6] + c[7] * r) * r2
     high = c[8] + c[9] * r + (c[10] + c[11] * r + c[12] * r2) * r2
     value = low + (middle + high * r4) * r4
-    return np.int64(np.float64(value).view(np.int64) + (np.float64(whole).view(np.int64) << 52)).view(
-        np.float64
-    )
+    bits = np.float64(value).view(np.int64) + (np.float64(whole).view(np.int64) << 52)  # add to the exponent
+    return np.int64(bits).view(np.float64)
 
 
 @helper
@@ -100,12 +99,8 @@ def meet(
             for j in range(PANEL):
                 t[j] = own[j] + norm
             while k + 4 <= stop:  # four at a time, so that t is loaded and stored a quarter as often
-                A, B, C, D = (
-                    table[features[k]],
-                    table[features[k + 1]],
-                    table[features[k + 2]],
-                    table[features[k + 3]],
-                )
+                A, B = table[features[k]], table[features[k + 1]]
+                C, D = table[features[k + 2]], table[features[k + 3]]
                 a, b, c, d = values[k], values[k + 1], values[k + 2], values[k + 3]
                 for j in range(PANEL):
                     t[j] = t[j] + a * A[j] + b * B[j] + c * C[j] + d * D[j]

@@ -18,9 +18,8 @@ MOST_ENTRIES = 2e7  # of the dense matrix in which a witness is sought
 def not_separable(problem: Problem, alpha: Array, qualifier: str = "") -> NotSeparableError:
     """The error for multipliers with sum alpha_i y_i = 0 and sum alpha_i y_i phi(x_i) = 0."""
     witness = (alpha / (alpha.sum() / 2)).astype(float)
-    rows = ", ".join(map(str, np.flatnonzero(witness)[:8])) + (
-        ", ..." if np.count_nonzero(witness) > 8 else ""
-    )
+    used = np.flatnonzero(witness)
+    rows = ", ".join(map(str, used[:8])) + ", ..." * (len(used) > 8)
     return NotSeparableError(
         f"the classes are not separable with the {problem.kernel} kernel: rows {rows} (counted from 0) make a"
         f" point that lies in both convex hulls{qualifier}; use a finite C",
@@ -34,16 +33,18 @@ def refuse_contradictions(problem: Problem) -> None:
         return
     rows = np.flatnonzero(problem.sample_weight)
     first, copy_of = distinct(problem.X[rows])
-    for row in np.flatnonzero(problem.y[rows] != problem.y[rows[first[copy_of]]])[:1]:
-        raise not_separable(problem, np.isin(np.arange(problem.n), rows[[row, first[copy_of[row]]]]) * 1.0)
+    twins = rows[first[copy_of]]
+    if (clashes := problem.y[rows] != problem.y[twins]).any():
+        alpha = np.zeros(problem.n)
+        alpha[[rows[clashes][0], twins[clashes][0]]] = 1
+        raise not_separable(problem, alpha)
 
 
 def rising_costs(problem: Problem) -> list[float]:
     """Values of C, from one that suits a clear margin to one past which float64 is of no use."""
     X = shifted(problem.X, features.centre(problem))
-    size = abs(
-        KernelMatrix(problem.kernel, X, X).diagonal(np.arange(0, problem.n, 1 + problem.n // 64))
-    ).max()
+    sample = np.arange(0, problem.n, 1 + problem.n // 64)
+    size = abs(KernelMatrix(problem.kernel, X, X).diagonal(sample)).max()
     first = 1e4 / (size or 1) / problem.sample_weight[problem.sample_weight > 0].min()
     return [first * 1e4**k for k in range(10 if problem.linear else 4)]
 

@@ -41,9 +41,8 @@ def monomials(kernel: Polynomial, X: Matrix) -> Array:
         base = np.c_[base, np.full(len(base), math.sqrt(kernel.coef0))]
     columns = []
     for factors in combinations_with_replacement(range(base.shape[1]), kernel.degree):
-        orders = math.factorial(kernel.degree) // math.prod(
-            math.factorial(factors.count(k)) for k in set(factors)
-        )
+        repeats = math.prod(math.factorial(factors.count(k)) for k in set(factors))
+        orders = math.factorial(kernel.degree) // repeats
         columns.append(math.sqrt(orders) * base[:, list(factors)].prod(axis=1))
     return np.array(columns).T
 

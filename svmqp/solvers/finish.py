@@ -55,9 +55,8 @@ def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
         count = wrong.sum() + len(under) + len(over)
         if not count:
             mass = Floats.eps * (alpha @ conditions.sizes)
-            if (abs(excess[free]) > noise[free]).any() or (
-                abs(imbalance) > 1e3 * (mass + Floats.eps * abs(x))
-            ).any():
+            balanced = (abs(imbalance) <= 1e3 * (mass + Floats.eps * abs(x))).all()
+            if not balanced or (abs(excess[free]) > noise[free]).any():
                 return None
             # Push the equations by their own rounding errors, and see how far the solution moves.
             push = np.sin(np.arange(len(free) + len(x)) ** 2.0 + 1)  # no pattern that data could share

@@ -67,9 +67,8 @@ class Pivoting:
         others = [j for j in np.flatnonzero(free).tolist() if j not in leaders]
         if form.problem.loss == "hinge":  # few can be independent, so try those with the most room
             room = np.minimum(self.beta - self.low, self.high - self.beta)
-            others = sorted(others, key=lambda j: -room[j])[
-                : int(min(4 * dimension(form.problem) + 20, len(others)))
-            ]
+            most = int(min(4 * dimension(form.problem) + 20, len(others)))
+            others = sorted(others, key=lambda j: -room[j])[:most]
         if not others:
             return leaders
         H = self.hessian(others)[others]
@@ -88,9 +87,8 @@ class Pivoting:
             return force
         groups = (self.form.group[self.basis, None] == np.arange(len(leaving))).astype(int).astype(object)
         corner = np.zeros((len(leaving),) * 2, object)
-        system = matrix(
-            np.block([[self.hessian(self.basis)[self.basis], groups], [groups.T, corner]]), self.K.kind
-        )
+        H = self.hessian(self.basis)[self.basis]
+        system = matrix(np.block([[H, groups], [groups.T, corner]]), self.K.kind)
         wanted = matrix(-np.r_[force, leaving], self.K.kind)
         solved = system.solve(wanted) if self.K.exact else system.solve(wanted, algorithm="approx")
         d = self.K.settle(entries(solved)[: len(self.basis), 0])[0]
@@ -125,11 +123,8 @@ class Pivoting:
         if form.totals:
             leaders = {form.group[j]: j for j in self.basis}
             slopes = slopes - self.g[[leaders[k] for k in range(len(form.totals))]][form.group]
-        hard = form.problem.hard
-        rises, falls = (
-            (self.beta < self.high) | (hard & (form.sign > 0)),
-            (self.beta > self.low) | (hard & (form.sign < 0)),
-        )
+        rises = (self.beta < self.high) | (form.problem.hard & (form.sign > 0))
+        falls = (self.beta > self.low) | (form.problem.hard & (form.sign < 0))
         gains = np.where(np.where(slopes < 0, rises, falls), abs(slopes), 0)
         gains[self.basis] = 0
         noise = self.negligible and self.negligible * (abs(self.beta).sum() + abs(form.p).max())
@@ -137,6 +132,7 @@ class Pivoting:
         return (j, slopes[j]) if gains[j] > noise else None
 
     def run(self, deadline: float) -> None:
+        """Make beta optimal over the first basis, then pivot until no violator is left."""
         form, j = self.form, None
         groups = np.arange(len(form.totals))
 
@@ -169,12 +165,9 @@ class Pivoting:
 
     def answer(self) -> Answer:
         problem, beta = self.form.problem, self.beta
-        if self.form.problem.hard:
-            self.form = reduce(
-                problem,
-                Rationals(),
-                2 * abs(beta).max() / rationals(problem.sample_weight[self.row].min()) + 1,
-            )
+        if problem.hard:  # put the caps out of the way again
+            lightest = rationals(problem.sample_weight[self.row].min())
+            self.form = reduce(problem, Rationals(), 2 * abs(beta).max() / lightest + 1)
         if self.negligible:
             tiny = self.negligible * abs(beta).max()
             for bound in (self.form.low, self.form.high):

@@ -146,8 +146,8 @@ def extremes(part: Subproblem, count: int) -> Array:
 def take_steps(part: Subproblem, search: Search, eps: float) -> None:
     """Pair steps, and then a Newton step if they have cost as much as one would, or cannot go on."""
     assert part.Q is not None
-    before, g, beta = part.beta.copy(), part.g.copy(), part.beta.copy()
-    g_before = part.g.copy()
+    before, g_before = part.beta.copy(), part.g.copy()
+    beta, g = before.copy(), g_before.copy()
     limit = max(200, min(2 * len(part), 10**8 // len(part)))  # soon enough back in Python for Ctrl-C
     run: Any = pair_loop.run if part.hessian.form.totals else pair_loop.run_singly
     if not part.hessian.compiled:

@@ -116,4 +116,5 @@ def reduce(problem: Problem, arithmetic: Arithmetic, C: Any = None) -> StandardF
     constant = arithmetic.given(problem, "intercept_scaling") if problem.intercept == "penalised" else zero
     group = (sign < 0) * int(len(totals) == 2)
     order = np.argsort(group, kind="stable")
-    return StandardForm(problem, *(a[order] for a in (slot, sign, cap, p, ridge, group)), totals, constant)  # type: ignore[call-arg, arg-type]
+    slot, sign, cap, p, ridge, group = (array[order] for array in (slot, sign, cap, p, ridge, group))
+    return StandardForm(problem, slot, sign, cap, p, ridge, group, totals, constant)

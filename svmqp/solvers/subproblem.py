@@ -50,9 +50,10 @@ class Hessian:
 
     def effect(self, targets: Array, moved: Array, step: Array, dw: Array | None) -> Array:
         """The change in the gradient at `targets` when `moved` take `step`, and so w changes by dw."""
-        rows, where = self.row[targets], slice(None)
+        rows = self.row[targets]
+        where: Any = slice(None)
         if self.form.problem.regression:  # alpha_i and alpha*_i share a row
-            rows, where = np.unique(rows, return_inverse=True)  # type: ignore[assignment]
+            rows, where = np.unique(rows, return_inverse=True)
         if dw is None:
             change = self.K.times(rows, self.row[moved], step)
         else:
@@ -128,9 +129,8 @@ class Subproblem:
 
     def split(self, chosen: Array) -> "Subproblem":
         """The subproblem of the `chosen` variables, which are in order."""
-        arrays = {
-            name: getattr(self, name)[chosen] for name in ("variables", "beta", "g", "low", "high", "group")
-        }
+        names = "variables", "beta", "g", "low", "high", "group"
+        arrays = {name: getattr(self, name)[chosen] for name in names}
         Q = None if self.Q is None else submatrix(self.Q, chosen, chosen)
         dw = None if self.dw is None else np.zeros_like(self.dw)
         return Subproblem(self.hessian, **arrays, dw=dw, Q=Q, pair_work=self.pair_work)
