@@ -14,8 +14,8 @@ def derive(
     list_names: Annotated[bool, typer.Option("--list", help="Show the chapters' names.")] = False,
 ) -> None:
     """Check the derivations step by step, and write them as Markdown and LaTeX."""
-    from svmqp.derivations import NAMES, chapter, render
-    from svmqp.io.files import write_whole
+    from ..derivations import NAMES, chapter, render
+    from ..io.files import write_whole
 
     if list_names:
         for key in NAMES:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from svmqp.errors import InputError
+from ..errors import InputError
 
 # A formula may start with a minus, and must not then be searched for options such as -h.
 SETTINGS = {"formula": {"ignore_unknown_options": True, "help_option_names": ["--help"]}}
@@ -27,9 +27,9 @@ def formula(
 
     Exit status: 0 right, 1 wrong, 2 unreadable, 3 undecided.
     """
-    from svmqp.symbolic.checker import check_formula
-    from svmqp.symbolic.references import REFERENCES
-    from svmqp.symbolic.tex import UnreadableError, point_at
+    from ..symbolic.checker import check_formula
+    from ..symbolic.references import REFERENCES
+    from ..symbolic.tex import UnreadableError, point_at
 
     if list_names:
         for key, reference in REFERENCES.items():
@@ -53,8 +53,8 @@ def notes(file: Annotated[Path, typer.Argument(help="A .tex or .md file.")]) -> 
 
     Exit status: 0 all are right, 1 one is wrong, else 2 one is unreadable, else 3 one is undecided.
     """
-    from svmqp.io.files import read_text
-    from svmqp.symbolic.notes import check_notes
+    from ..io.files import read_text
+    from ..symbolic.notes import check_notes
 
     markdown = file.suffix.lower() in (".md", ".markdown", ".qmd", ".rmd")
     findings = check_notes(read_text(file, limit=MAX_NOTES_BYTES), markdown=markdown)

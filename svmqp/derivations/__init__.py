@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from svmqp.derivations.rendering import as_latex, as_markdown
-from svmqp.derivations.steps import Chapter
-from svmqp.errors import InputError
+from ..errors import InputError
+from .rendering import as_latex, as_markdown
+from .steps import Chapter
 
 NAMES = (
     "margins",

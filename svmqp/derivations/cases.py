@@ -9,12 +9,12 @@ from typing import Any
 
 from flint import arb
 
-from svmqp.derivations.steps import Block, Table, holds_on
-from svmqp.kernels import RBF
-from svmqp.problem import Problem
-from svmqp.reference import solve_exact
-from svmqp.symbolic.evaluation import show
-from svmqp.symbolic.expression import Definitions
+from ..kernels import RBF
+from ..problem import Problem
+from ..reference import solve_exact
+from ..symbolic.evaluation import show
+from ..symbolic.expression import Definitions
+from .steps import Block, Table, holds_on
 
 Data = tuple[list[list[Any]], list[int]]
 Q: Data = [[0], [1], [2]], [-1, 1, 1]

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from svmqp.derivations.steps import Block
+from .steps import Block
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}

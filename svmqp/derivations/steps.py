@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
-from svmqp.errors import SvmqpError
-from svmqp.symbolic.evaluation import Evaluation, Example
-from svmqp.symbolic.expression import Definitions, free_indices, subtract
-from svmqp.symbolic.grammar import parse, tokens
-from svmqp.symbolic.lemmas import proves
-from svmqp.symbolic.normal_form import Normaliser
-from svmqp.symbolic.reading import read_definitions, read_lists, read_relations
-from svmqp.symbolic.references import BALANCE
+from ..errors import SvmqpError
+from ..symbolic.evaluation import Evaluation, Example
+from ..symbolic.expression import Definitions, free_indices, subtract
+from ..symbolic.grammar import parse, tokens
+from ..symbolic.lemmas import proves
+from ..symbolic.normal_form import Normaliser
+from ..symbolic.reading import read_definitions, read_lists, read_relations
+from ..symbolic.references import BALANCE
 
 
 class DerivationError(SvmqpError):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.symbolic.expression import QUERY, VECTORS, Definitions, Expression, Relation, Symbol, look_up
+from .expression import QUERY, VECTORS, Definitions, Expression, Relation, Symbol, look_up
 
 Example = Mapping[str, Any]
 """Values by name: a list with an entry for each point, or one number or vector. "query" is the plain x."""

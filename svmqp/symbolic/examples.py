@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from svmqp.symbolic.evaluation import Example
+from .evaluation import Example
 
 # Solved problems as (x, y, alpha, b, C), with every kind of point among them. Point 1 is free in each.
 OPTIMA = [

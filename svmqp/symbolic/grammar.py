@@ -4,12 +4,13 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from svmqp.symbolic.tex import Macros, UnreadableError, visible
+from .tex import Macros, UnreadableError, visible
 
 # A summation sign, a function and a letter are all a NAME here: what follows decides, in `reading`.
+# So is a list such as a_1, ..., a_n, which only a left side may hold. Words come with their spaces removed.
 GRAMMAR = r"""
-statement: relations (CONNECTIVE relations)?
-relations: chain ("," chain | RANGE)*
+statement: _OPENING? relations (CONNECTIVE relations)?
+relations: chain (("," | _AND) chain | RANGE)*
 chain: side (RELATION side)*
 side: SENSE* terms
 terms: SIGN? product (SIGN SIGN? product)*
@@ -22,10 +23,14 @@ norm: "⟦" terms "⟧"
 fraction: "÷" "{" terms "}" "{" terms "}"
 root: "√" "{" terms "}"
 
-CONNECTIVE.3: /[⇒⇔]|[,.]?(s\.t\.?|subjectto|if|for(?!all)|where|when):?/i
-RANGE.3: /,?(∀?[a-z]=1,?(2,)?(3,)?…,?[a-zA-Z]|(∀|forall)[a-z])/
+_OPENING.3: /if|when/i | /[xz]↦/ | STATIONARY "⇒"
+STATIONARY: /(÷\{∂L(\([^)]*\))?\}\{∂w\}|∇_\{w\}L(\([^)]*\))?)=0/
+_AND.3: /,?(and|then)|:/
+CONNECTIVE.3: /[⇒⇔]/ | /[,.]?/ (SUCH_THAT | /(subjectto|if|for(some|any|all|each)?|where|when):?/i)
+SUCH_THAT: /((for(some|any|all|each)|∀)[a-z])?(s\.t\.?|suchthat|with):?/i | /∀[a-z]:/
+RANGE.4: /,?(for(all)?|∀)?[a-z]=1,?(2,)?(3,)?…,?[a-zA-Z]/ | /,?(∀|forall)[a-z](?!s\.t|such|with|:)/
 SENSE.2: /(arg)?(max|min)(imi[sz]e(_\{[^}]*\})?|_\{[^}]*\}|(?![(\[⦃])):?/i
-NAME: /max|min|sign|sgn|[^\W\d_]|[∑∂]/
+NAME: /max|min|sign|sgn|[∑∂]|[^\W\d_](_\{1\},?(._\{2\},?)?…,?._\{.\})?/
 NUMBER: /[0-9]+(\.[0-9]+)?/
 SCRIPT: /[_^]\{[^}]*\}/
 RELATION: /[=≠≤≥≺≻]/

@@ -9,9 +9,9 @@ from functools import reduce
 
 import z3
 
-from svmqp.symbolic.evaluation import COMPARISONS
-from svmqp.symbolic.expression import Relation, subtract
-from svmqp.symbolic.normal_form import Factor, Form, Normaliser
+from .evaluation import COMPARISONS
+from .expression import Relation, subtract
+from .normal_form import Factor, Form, Normaliser
 
 # z3's own count of steps, which gives the same verdict on every machine. Time is only the backstop.
 MAX_STEPS = 2_000_000

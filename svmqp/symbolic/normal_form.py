@@ -14,7 +14,7 @@ from itertools import permutations
 from math import factorial
 from typing import NamedTuple
 
-from svmqp.symbolic.expression import VECTORS, Definitions, Expression, Symbol, look_up
+from .expression import VECTORS, Definitions, Expression, Symbol, look_up
 
 Factor = tuple[str, tuple[str, ...]]
 MAX_WORK = 200_000

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from svmqp.errors import InputError
-from svmqp.symbolic.expression import QUERY, VECTORS, Expression, Symbol, multiply, negate, sum_over
-from svmqp.symbolic.tex import UnreadableError, visible
+from ..errors import InputError
+from .expression import QUERY, VECTORS, Expression, Symbol, multiply, negate, sum_over
+from .tex import UnreadableError, visible
 
 INDEX = r"[a-zA-Z]'?|[1-9]"
 _AGE = r"old|new|unc(?:lipped|lip|onstrained|ut)?|clip(?:ped)?|test"
@@ -109,6 +109,8 @@ class Notation:
             return count(subscript[0].upper())
         if name in ("n", "N") and not subscript:
             return sum_over("i", Fraction(1))
+        if name in ("max", "min") and subscript:
+            raise UnreadableError(f"a {name} over the points cannot be checked", position)
         if name in ("max", "min", "sign"):
             raise UnreadableError(f"{name} must be followed by its arguments, in brackets", position)
         if name == "x" and subscript in ("", "*", "0"):

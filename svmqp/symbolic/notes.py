@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from svmqp.errors import InputError
-from svmqp.symbolic.checker import check_formula
-from svmqp.symbolic.references import REFERENCES
-from svmqp.symbolic.tex import MAX_LENGTH, Macros, UnreadableError, point_at
+from ..errors import InputError
+from .checker import check_formula
+from .references import REFERENCES
+from .tex import MAX_LENGTH, Macros, UnreadableError, point_at
 
 MAX_MARKERS = 1000
 
@@ -32,8 +32,10 @@ _ALONE = {"$": r"\n\s*\n|<!--", "`": r"\n\s*\n"}
 _MARKER = re.compile(
     r"(svmqp\b|formula(?=:)|check(?=:))?[:\s]*(?:(?:formula|check)[:\s]+)?(\S*)(.*)", re.I | re.S
 )
+_QUOTE = re.compile(r"^(?: *+>)+", re.M)
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _COMMENT_IN_MATH = re.compile(r"(?:(?<!\\)%|<!--)(.*?)(?:-->|$)", re.M)
+# A group in braces, nested up to four deep.
 _BRACED = r"\{(?:[^{}]|" * 4 + r"[^{}]" + r")*+\}" * 4
 _MACRO = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\*?\s*\{?(\\[a-zA-Z]+)\}?\s*"
@@ -42,6 +44,7 @@ _MACRO = re.compile(
 # A row that starts with an operator, or follows one, goes on with the formula above it.
 _ROW_END = re.compile(r"(?<![-+=])(?<![-+=] )\\\\(?!(?:[\s&]|%.*|\\q?quad|\{\}|\[\w+\])*+[-+=])")
 _PARAGRAPH = re.compile(r"(-->)?\s*+([ \t]*\S.*\n?)*+")
+# What parts a formula from a comment that follows it on its line.
 _BETWEEN = re.compile(r"(\\end\{\w+\*?\}|\\[])]|`?\$+)[ \t.,;]*(%|<!--)")
 _PREFACE = re.compile(r"(\s|%.*|\\label\{.*?\})*+")
 _NO_FORMULA = "unreadable", "unreadable: put this comment right before the formula that it names", 0
@@ -64,6 +67,11 @@ class Finding:
     name: str
     verdict: str
     text: str
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """The text with spaces in place of each match, so that positions stay as they are."""
+    return pattern.sub(lambda match: " " * len(match[0]), text)
 
 
 def _spans(text: str, syntax: str) -> Iterator[_Span]:
@@ -143,6 +151,8 @@ def _check(latex: str, marker: tuple[str, list[str]], macros: Macros) -> tuple[s
 def check_notes(text: str, *, markdown: bool) -> list[Finding]:
     r"""A finding for each marked formula. Macros from \newcommand and \def in the same text are expanded."""
     text += "\n"
+    if markdown:
+        text = _blanked(_QUOTE, text)
     spans = list(_spans(text, "markdown" if markdown else "latex"))
     comments = [span for span in spans if span.opener in ("%", "<!--")]
     maths = [span for span in spans if span.opener not in ("%", "<!--")]
@@ -152,7 +162,7 @@ def check_notes(text: str, *, markdown: bool) -> list[Finding]:
     marked = [(span, marker) for span in comments if (marker := _marker(text[span.start : span.end]))]
     if len(marked) > MAX_MARKERS:
         raise InputError(f"The notes mark {len(marked):,} formulas; the limit is {MAX_MARKERS:,} a file.")
-    definitions = list(_MACRO.finditer(_COMMENT.sub(lambda match: " " * len(match[0]), text)))[::-1]
+    definitions = list(_MACRO.finditer(_blanked(_COMMENT, text)))[::-1]
     macros, findings = {}, []
     for k, (comment, marker) in enumerate(marked):
         math = _named_by(text, comment, maths, marked[k + 1][0].start if k + 1 < len(marked) else len(text))

@@ -11,12 +11,12 @@ from itertools import pairwise
 
 from lark import Token, Tree
 
-from svmqp.symbolic import expression as ex
-from svmqp.symbolic.expression import Apply, Definitions, Expression, Relation, Symbol
-from svmqp.symbolic.grammar import branches, parse, place, tokens
-from svmqp.symbolic.limits import UNNAMED, read_limits
-from svmqp.symbolic.notation import Notation, Scripts, count, read_scripts
-from svmqp.symbolic.tex import UnreadableError
+from . import expression as ex
+from .expression import Apply, Definitions, Expression, Relation, Symbol
+from .grammar import branches, parse, place, tokens
+from .limits import UNNAMED, read_limits
+from .notation import Notation, Scripts, count, read_scripts
+from .tex import UnreadableError
 
 MAX_SIZE = 1500
 MAX_SUMS = 6
@@ -75,8 +75,8 @@ class Reader:
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
-        self._open: list[list[str]] = []
-        self._summed: dict[str, int] = {}
+        self._open: list[list[str]] = []  # The letters of each sum that is being read.
+        self._summed: dict[str, int] = {}  # Where each letter's finished sum starts.
 
     def side(self, side: Tree) -> Expression:
         """One side of a relation, without any leading min or max."""
@@ -133,10 +133,7 @@ class Reader:
         if letter == "Δ" and pending and name_of(pending[0]) and len(factor.children) == 1:
             factor = pending.pop(0)
             scripts = scripts_of(factor)
-            new, old = (replace(scripts, marks=frozenset({age})) for age in ("new", "old"))
-            value = ex.subtract(
-                *(self.notation.symbol(name_of(factor), s, place(factor)) for s in (new, old))
-            )
+            value = self._change(factor)
         elif name in _FUNCTIONS and not subscript and pending and arguments_of(pending[0]):
             value = self._call(name, scripts, pending[0])
             powers, scripts = scripts.powers, scripts_of(pending.pop(0))
@@ -149,6 +146,12 @@ class Reader:
         for exponent in scripts.powers:
             value = _power(value, exponent, factor)
         return value
+
+    def _change(self, factor: Tree) -> Expression:
+        """What follows a Δ: its new value less its old."""
+        new, old = (replace(scripts_of(factor), marks=frozenset({age})) for age in ("new", "old"))
+        letter, position = name_of(factor), place(factor)
+        return ex.subtract(*(self.notation.symbol(letter, scripts, position) for scripts in (new, old)))
 
     def _sum(self, sign: Tree, pending: list[Tree]) -> Expression:
         outer = [letter for letters in self._open for letter in letters]
@@ -185,10 +188,11 @@ class Reader:
             example = "K(x_i, x_j)" if name == "K" else f"{name}(x_i)"
             raise UnreadableError(f"{name} applies to points, as in {example}", place(brackets))
         if name in ("K", "phi"):
+            if any(point.lifted for point in points):
+                raise UnreadableError(f"{name} applies to x itself, and not to phi(x)", place(brackets))
             return ex.multiply(*(replace(point, lifted=True) for point in points))
-        score = Notation(known=self.notation.known).symbol(
-            "f", replace(scripts, subscript="i"), place(brackets)
-        )
+        ours = Notation(known=self.notation.known)
+        score = ours.symbol("f", replace(scripts, subscript="i"), place(brackets))
         return ex.rename(score, {"i": points[0].indices[0]})
 
     def _enclosed(self, factor: Tree, scripts: Scripts) -> Expression:

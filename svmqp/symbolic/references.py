@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from svmqp.errors import InputError
-from svmqp.symbolic.evaluation import Example
-from svmqp.symbolic.examples import arbitrary_points, feasible_points, optima
+from ..errors import InputError
+from .evaluation import Example
+from .examples import arbitrary_points, feasible_points, optima
 
 BALANCE = r"\sum_i \alpha_i y_i = 0"
 SCORE = r"f_i = w \cdot x_i + b"
@@ -34,7 +34,8 @@ class Reference:
 
     `left` lists what a left side may call it. The `definitions` and `given` hold in every example and may be
     used in a proof; `setting` says the same in words. One of the `conditions` may follow the formula.
-    `variants` are other true forms, picked by what the user wrote.
+    `variants` are other true forms, picked by what the user wrote. The formula named `partner` may stand
+    beside this one, and is then checked too.
     """
 
     kind: Literal["lagrangian", "dual", "weights", "intercept", "score", "step"]
@@ -47,6 +48,7 @@ class Reference:
     conditions: tuple[str, ...] = ()
     known: Mapping[str, int] = field(default_factory=lambda: KNOWN)
     variants: Mapping[str, "Reference"] = field(default_factory=dict)
+    partner: str = ""
 
     def examples(self) -> Iterator[Example]:
         """Where counterexamples are sought."""
@@ -63,11 +65,12 @@ def _step(title: str, latex: str, left: tuple[str, ...], setting: str, given: st
     return Reference("step", title, latex, left, setting, IN_A_STEP, given, known=KNOWN_IN_A_STEP)
 
 
-def _end(name: str, latex: str, *, equal: bool) -> Reference:
+def _end(name: str, latex: str, labels: str) -> Reference:
+    equal = labels == "equal"
     cases = ("y_1 = y_2", "y_1 y_2 = 1", "s = 1") if equal else (r"y_1 \ne y_2", "y_1 y_2 = -1", "s = -1")
-    setting = f"for {'equal' if equal else 'unequal'} labels and multipliers in [0, C]"
+    setting = f"for {labels} labels and multipliers in [0, C]"
     end = _step(f"the end {name} of alpha_2's range", latex, (name,), setting, f"{cases[0]}, {_BOX}")
-    return replace(end, conditions=cases)
+    return replace(end, conditions=cases, partner=f"smo-{'high' if name == 'L' else 'low'}-{labels}")
 
 
 def _unclipped(k: int) -> Reference:
@@ -129,10 +132,10 @@ REFERENCES = {
     ),
     "smo-eta": _step("the curvature eta", "K_{11} + K_{22} - 2 K_{12}", ("eta",), "for any kernel", ""),
     "smo-unclipped": replace(_unclipped(2), variants={"alpha_1": _unclipped(1)}),
-    "smo-low-equal": _end("L", r"\max(0, \alpha_1 + \alpha_2 - C)", equal=True),
-    "smo-high-equal": _end("H", r"\min(C, \alpha_1 + \alpha_2)", equal=True),
-    "smo-low-unequal": _end("L", r"\max(0, \alpha_2 - \alpha_1)", equal=False),
-    "smo-high-unequal": _end("H", r"\min(C, C + \alpha_2 - \alpha_1)", equal=False),
+    "smo-low-equal": _end("L", r"\max(0, \alpha_1 + \alpha_2 - C)", "equal"),
+    "smo-high-equal": _end("H", r"\min(C, \alpha_1 + \alpha_2)", "equal"),
+    "smo-low-unequal": _end("L", r"\max(0, \alpha_2 - \alpha_1)", "unequal"),
+    "smo-high-unequal": _end("H", r"\min(C, C + \alpha_2 - \alpha_1)", "unequal"),
     "smo-b1": _threshold(1),
     "smo-b2": _threshold(2),
 }

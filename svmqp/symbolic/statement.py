@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 from lark import Token, Tree
 
-from svmqp.symbolic import expression as ex
-from svmqp.symbolic.expression import QUERY, Apply, Expression, Relation, Symbol
-from svmqp.symbolic.grammar import branches, place, tokens
-from svmqp.symbolic.notation import Notation, count, spell
-from svmqp.symbolic.reading import Reader, arguments_of, name_of, scripts_of, sole_factor
-from svmqp.symbolic.references import Reference
-from svmqp.symbolic.tex import UnreadableError
+from . import expression as ex
+from .expression import QUERY, Apply, Expression, Relation, Symbol
+from .grammar import branches, place, tokens
+from .notation import INDEX, Notation, count, spell
+from .reading import Reader, arguments_of, name_of, scripts_of, sole_factor
+from .references import REFERENCES, Reference
+from .tex import UnreadableError
 
 MAX_FORMS = 12
 
@@ -29,6 +29,11 @@ _USUAL |= dict.fromkeys(["beta_0", "theta_0", "w_0"], "b") | dict.fromkeys(["m",
 _USUAL_IF_SOFT = dict.fromkeys(["r_", "beta_", "gamma_", "nu_", "eta_", "u_"], "mu")
 _QUANTITIES = {"w", "b", "y", "alpha", "E", "L", "H", "eta", "C", "x", "f", "xi"}
 _PAIR = {"i": "1", "j": "2"}
+
+# The constraints that may stand under a max or a min, where the grammar does not look.
+_BOUNDED = r"[^\W\d_wb](?:_[a-z])?"
+_BALANCED = r"∑(?:_.(?:=1\^.)?)?(?:[αaλ]_(.)[yt]_\1|[yt]_(.)[αaλ]_\2)=0|(?:[αaλ]\^Ty|y\^T[αaλ])=0"
+_USUAL_DOMAIN = re.compile(rf"(?:0≤{_BOUNDED}(?:≤C)?|(?:C≥)?{_BOUNDED}≥0|{_BALANCED}|[a-z]=1)+")
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,8 @@ class Statement:
     readings: Mapping[str, str]
 
 
-def _notation(tree: Tree, sides: list[Tree], reference: Reference, aliases: Mapping[str, str]) -> Notation:
+def _notation(tree: Tree, last: Tree, reference: Reference, aliases: Mapping[str, str]) -> Notation:
+    """The writer's letters. The marks on the `last` side show whether a plain alpha is old or new."""
     written = {spell(name_of(factor)) for factor in tree.find_data("factor") if name_of(factor)}
     taken = written | {letter.lstrip("-") for letter in aliases.values()}
     usual = dict(_USUAL)
@@ -64,8 +70,10 @@ def _notation(tree: Tree, sides: list[Tree], reference: Reference, aliases: Mapp
     letters = {
         key: ours for key, ours in usual.items() if ours not in taken and key.rstrip("_") not in aliases
     }
-    letters |= {"z": "x", "y": "f"} if "y" in map(aliases.get, written - {"y"}) else {"z": "x"}
-    marks = "".join(sides[-1].scan_values(lambda _: True))
+    letters["z"] = "x"
+    if "y" in map(aliases.get, written - {"y"}):  # Another letter is the label, so y is the score.
+        letters["y"] = "f"
+    marks = "".join(last.scan_values(lambda _: True))
     plain_is_new = "alpha^new" in reference.known and "old" in marks and not re.search("new|clip|'", marks)
     return Notation({**letters, **aliases}, reference.known, reference.kind == "step", plain_is_new)
 
@@ -95,6 +103,8 @@ def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
     name, subscript = notation.translate(name_of(head), subscript)
     if re.search(r"\^\{-?\d|old", scripts) or (name == "K" and (subscript or arguments)):
         return None
+    if name == "alpha" and re.search("(?<!un)clip", scripts):
+        return "alpha_clipped", arguments
     suffix = "_" + _PAIR.get(subscript, subscript) if subscript and notation.stepping else ""
     return name.lstrip("-") + suffix, arguments
 
@@ -102,7 +112,11 @@ def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
 def _sign(senses: list[Token], sign: int, reference: Reference, notation: Notation) -> int:
     """The dual is maximised over alpha, so what is minimised over alpha is its negative."""
     for sense in senses:
-        letters = re.findall(r"[^\W\d_]", sense.partition("{")[2])
+        domain = sense.partition("{")[2].rstrip("}:")
+        constraints = [part for part in re.split("[,:|]", domain) if re.search("[=≠≤≥≺≻<>]", part)]
+        if not all(map(_USUAL_DOMAIN.fullmatch, constraints)):
+            raise UnreadableError("these constraints are not the usual ones", place(sense))
+        letters = re.findall(r"[^\W\d_]", domain)
         variables = {notation.translate(letter)[0].lstrip("-") for letter in letters}
         primal = "alpha" not in variables and bool(variables & {"w", "b", "xi"})
         if reference.kind not in ("dual", "lagrangian"):
@@ -131,39 +145,66 @@ def _roles(expressions: list[Expression], reference: Reference, arguments: list[
         return {letter: _PAIR[letter] for letter in free}
     if reference.kind == "intercept":
         return {free[0]: "j"} if free and "j" not in free else {}
-    if reference.kind != "score" or Symbol("x", (QUERY,)) in symbols:
+    if reference.kind != "score":
         return {}
     factor = sole_factor(arguments[0]) if arguments else None
     letters = [scripts_of(factor).subscript] if factor else free[:1]
+    if Symbol("x", (QUERY,)) in symbols:
+        if factor and re.fullmatch(INDEX, letters[0]):
+            raise UnreadableError(f"the left side scores x_{letters[0]}, and the right side x", place(factor))
+        return {}
     labelled = ex.free_indices(*(symbol for symbol in symbols if symbol.name not in ("x", "f")))
     return {letter: QUERY for letter in letters if letter in free and letter not in labelled}
 
 
-def _split(tree: Tree, reference: Reference) -> tuple[list[Tree], list[Tree]]:
-    """The sides of the first chain of equalities, and the chains after it, which are its conditions."""
-    chain, *conditions = (chain for relations in branches(tree) for chain in branches(relations))
-    for token in tokens(chain) + tokens(tree):
-        if token != "=" and token in "≠≤≥≺≻⇒⇔":
+def _subject(chain: Tree) -> str:
+    """The letter that stands alone at the start of a chain, if one does."""
+    factor = sole_factor(branches(branches(chain)[0])[0])
+    return name_of(factor) if factor else ""
+
+
+def _split(tree: Tree, reference: Reference) -> tuple[list[tuple[Tree, Reference]], list[Tree]]:
+    """The chains that make claims, each with its reference, and the chains that are their conditions."""
+    chains = [chain for relations in branches(tree) for chain in branches(relations)]
+    claims = [(chains[0], reference)]
+    if reference.partner and reference.left[0] in map(_subject, chains):
+        ends = {end.left[0]: end for end in (reference, REFERENCES[reference.partner])}
+        claims = [(chain, ends[_subject(chain)]) for chain in chains if _subject(chain) in ends]
+    conditions = [chain for chain in chains if all(chain is not claim for claim, _ in claims)]
+
+    for token in [token for chain, _ in claims for token in tokens(chain)] + tokens(tree):
+        if token in "≠≤≥≺≻⇒⇔":
             raise UnreadableError("only an equality can be checked", place(token))
     if conditions and not reference.conditions:
-        raise UnreadableError(
-            "one formula is checked at a time; remove what starts here", place(conditions[0])
-        )
-    if excess := branches(chain)[MAX_FORMS:]:
+        message = "one formula is checked at a time; remove what starts here"
+        raise UnreadableError(message, place(conditions[0]))
+    if reference.kind == "intercept" and not conditions and (ranges := tokens(branches(tree)[0])):
+        message = "not every point gives the intercept; write 0 < alpha_j < C in place of this"
+        raise UnreadableError(message, place(ranges[0]))
+    if excess := [side for chain, _ in claims for side in branches(chain)][MAX_FORMS:]:
         raise UnreadableError(f"a chain may have at most {MAX_FORMS} sides", place(excess[0]))
-    return branches(chain), conditions
+    return claims, conditions
 
 
-def read_statement(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> Statement:
-    """What the formula in `tree` claims about `reference`."""
-    sides, chains = _split(tree, reference)
-    notation = _notation(tree, sides, reference, aliases)
-    reader, forms, arguments = Reader(notation), list[Form](), list[Tree]()
+def _conditions(chains: list[Tree], reader: Reader) -> list[Relation]:
+    """The relations, from last to first. In  alpha_i, mu_i >= 0  the two share one."""
+    relations: list[Relation] = []
+    for chain in reversed(chains):
+        if relations and not tokens(chain):
+            relations.append(relations[-1]._replace(left=reader.side(branches(chain)[0])))
+        else:
+            relations += reversed(reader.links(chain))
+    return relations
+
+
+def _forms(sides: list[Tree], reference: Reference, reader: Reader) -> tuple[list[Form], str, list[Tree]]:
+    """The forms in a chain, with the name and the arguments of its left side."""
+    forms, name, arguments = list[Form](), "", list[Tree]()
     # A book in which b has the other sign also means the other sign by "b =".
-    sign = -1 if "-" + reference.left[0] in aliases.values() else 1
+    sign = -1 if "-" + reference.left[0] in reader.notation.letters.values() else 1
     for side in sides:
-        sign = _sign(tokens(side), sign, reference, notation)
-        left = None if forms or side is sides[-1] else _left_side(side, notation)
+        sign = _sign(tokens(side), sign, reference, reader.notation)
+        left = None if forms or side is sides[-1] else _left_side(side, reader.notation)
         if not left or (side is not sides[0] and left[0] not in reference.left and not left[1]):
             forms.append(Form(reader.side(side), sign))
             continue
@@ -172,14 +213,28 @@ def read_statement(tree: Tree, reference: Reference, aliases: Mapping[str, str])
             raise UnreadableError(f"the left side is {name}, not {reference.title}", place(side))
         if "-" in tokens(branches(side)[0]):
             sign = -1 if reference.kind == "dual" else -sign
-        reference = reference.variants.get(name, reference)
+    return forms, name, arguments
+
+
+def _statement(sides: list[Tree], conditions: list[Tree], reference: Reference, reader: Reader) -> Statement:
+    forms, name, arguments = _forms(sides, reference, reader)
     expressions = [form.expression for form in forms]
-    for subset in ("S", "M"):
-        if any(_contains(expression, count(subset)) for expression in expressions):
-            reference = reference.variants.get(subset, reference)
+    averaged = [subset for subset in "SM" if any(_contains(part, count(subset)) for part in expressions)]
+    for key in (name, *averaged):
+        reference = reference.variants.get(key, reference)
     roles = _roles(expressions, reference, arguments)
     forms = [Form(ex.rename(form.expression, roles), form.sign) for form in forms]
-    links = (link for chain in chains for link in reader.links(chain))
-    conditions = [Relation(ex.rename(a, roles), sign, ex.rename(b, roles)) for a, sign, b in links]
-    readings = _readings(sides[-len(forms) :], notation) | {f"x_{k}": f"x_{v}" for k, v in roles.items()}
-    return Statement(reference, forms, conditions, len(forms) < len(sides), readings)
+    relations = [
+        Relation(ex.rename(left, roles), sign, ex.rename(right, roles))
+        for left, sign, right in _conditions(conditions, reader)
+    ]
+    readings = _readings(sides[-len(forms) :], reader.notation)
+    readings |= {f"x_{theirs}": f"x_{ours}" for theirs, ours in roles.items()}
+    return Statement(reference, forms, relations, len(forms) < len(sides), readings)
+
+
+def read_statements(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> list[Statement]:
+    """What the formula in `tree` claims about `reference`, and about its partner if that is there too."""
+    claims, conditions = _split(tree, reference)
+    reader = Reader(_notation(tree, branches(claims[0][0])[-1], reference, aliases))
+    return [_statement(branches(chain), conditions, claimed, reader) for chain, claimed in claims]

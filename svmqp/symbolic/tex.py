@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from svmqp.errors import InputError
+from ..errors import InputError
 
 MAX_LENGTH = 4000
 MAX_NESTING = 20
@@ -66,7 +66,9 @@ _SPELLINGS = {
     (0, "≤"): r"\le \leq \leqslant \leqq ⩽",
     (0, "≥"): r"\ge \geq \geqslant \geqq ⩾",
     (0, "≠"): r"\ne \neq",
-    (0, "⇒"): r"\implies \Rightarrow",
+    (0, "⇒"): r"\implies \Rightarrow \Longrightarrow \rightarrow",
+    (0, "∇"): r"\nabla",
+    (0, "↦"): r"\mapsto",
     (0, "sign"): r"\sign \sgn",
     (0, "("): r"\lparen",
     (0, ")"): r"\rparen",
@@ -76,7 +78,15 @@ _SPELLINGS = {
     (0, "⦄"): r"\} \rbrace",
 }
 _CHARACTERS = {"langle": "⟨", "rangle": "⟩", "lt": "≺", "gt": "≻", "iff": "⇔", "in": "∈", "forall": "∀"}
-_CHARACTERS |= {"sqrt": "√", "partial": "∂", "lambda": "λ", "Lambda": "Λ", "colon": ":", "Delta": "Δ"}
+_CHARACTERS |= {
+    "sqrt": "√",
+    "partial": "∂",
+    "lambda": "λ",
+    "Lambda": "Λ",
+    "colon": ":",
+    "Delta": "Δ",
+    "mapsto": "↦",
+}
 _CHARACTERS |= {word: word for word in ("max", "min", "arg", "argmax", "argmin")}
 _CHARACTERS |= {name: unicodedata.lookup(f"GREEK SMALL LETTER {name}") for name in _GREEK.split()}
 _CHARACTERS |= {"sup": "max", "inf": "min", "varepsilon": "ε", "Psi": "Ψ", "Theta": "Θ", "Omega": "Ω"}
@@ -88,6 +98,10 @@ _PIECE = re.compile(
             | \\begin\{(?:array|aligne?d?at\*?)\}\{[^}]*\} | (?<=\\\\)\[\d+\.?\d*[a-z]{2}\] | [\u200b\ufeff])
         | (?P<sub> [₀-₉ᵢⱼₖₘₙₛ]+) | \\[a-zA-Z]+ | \\. | := | \.\.\. | \#\d | .""",
     re.VERBOSE,
+)
+# Words that something must follow.
+_LEADS_ON = re.compile(
+    r"((max|min)(imi[sz]e)?(_\{[^}]*\})?|subjectto|s\.t|suchthat|with|if|then|and|for|where|when)$", re.I
 )
 
 
@@ -176,9 +190,7 @@ def _braced(pieces: list[Piece], position: int) -> list[Piece]:
 
 def _ends_operand(pieces: list[Piece]) -> bool:
     tail = "".join(piece.text for piece in pieces[-10:])
-    if re.search(r"(max|min)(imi[sz]e)?(_\{[^}]*\})?$|(subjectto|s\.t|if|for|where|when)$", tail, re.I):
-        return False
-    return bool(tail) and (tail[-1].isalnum() or tail[-1] in ")]⦄⟩⟧}")
+    return bool(tail) and not _LEADS_ON.search(tail) and (tail[-1].isalnum() or tail[-1] in ")]⦄⟩⟧}")
 
 
 def _in_context(pieces: list[Piece], k: int, done: list[Piece], inside: str) -> str:
@@ -200,7 +212,7 @@ def _punctuate(pieces: list[Piece]) -> list[Piece]:
     """Settle the pieces whose meaning depends on their neighbours."""
     done: list[Piece] = []
     opened: list[int] = []
-    lists = set()
+    lists = set()  # The brackets, by their places in `done`, that hold a comma.
     for k, piece in enumerate(pieces):
         if not (text := _in_context(pieces, k, done, done[opened[-1]].text if opened else "")):
             continue
@@ -217,18 +229,26 @@ def _punctuate(pieces: list[Piece]) -> list[Piece]:
         done.append(Piece(text, piece.position))
     if opened:
         raise UnreadableError("this bracket is never closed", done[opened[-1]].position)
-    while done and done[-1].text in ",.":
-        done.pop()
-    if tag := re.search(r"\([0-9.]+\)$", "".join(piece.text[0] for piece in done)):
-        raise UnreadableError("remove the equation's number", done[tag.start()].position)
     return done
+
+
+def _closed(pieces: list[Piece]) -> list[Piece]:
+    """Without the final punctuation, and with a last condition in brackets set off by a comma."""
+    text = "".join(piece.text[0] for piece in pieces).rstrip(",.")
+    if tag := re.search(r"\([0-9.]+\)$", text):
+        raise UnreadableError("remove the equation's number", pieces[tag.start()].position)
+    if aside := re.search(r",?\(([^()]*[=≠≤≥≺≻][^()]*)\)$", text):
+        start = aside.start()
+        return [*pieces[:start], Piece(",", pieces[start].position), *pieces[aside.start(1) : aside.end(1)]]
+    return pieces[: len(text)]
 
 
 def visible(latex: str, macros: Macros | None = None) -> list[Piece]:
     """The visible pieces of a formula, after expanding the writer's own `macros`."""
     if len(latex) > MAX_LENGTH:
         raise UnreadableError(f"a formula may be at most {MAX_LENGTH:,} characters long", MAX_LENGTH)
-    return _punctuate(_flatten(_expand(latex, {**_BUILT_IN, **(macros or {})}), 0))
+    expanded = _expand(latex, {**_BUILT_IN, **(macros or {})})
+    return _closed(_punctuate(_flatten(expanded, 0)))
 
 
 def point_at(text: str, position: int) -> str:

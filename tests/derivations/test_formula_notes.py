@@ -35,6 +35,11 @@ def test_markdown_notes():
     assert verdicts(MARKDOWN.read_text(), markdown=True) == expected
 
 
+def test_a_formula_in_a_block_quote():
+    text = f"> <!-- svmqp: weights -->\n> $$\n> {RIGHT}\n> $$"
+    assert verdicts(text, markdown=True) == [(3, "weights", "right")]
+
+
 @pytest.mark.parametrize(
     "comment",
     ["svmqp: weights", "weights", "formula: weights", "svmqp formula weights", "% SVMQP: Weights t=y"],

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from svmqp.derivations.cases import SIGMOID, SUPPORT_COUNTS, WIDE_RBF, Data, Q, Solved
-from svmqp.derivations.chapters.margins import SCORE
-from svmqp.derivations.chapters.smo import derived_step
-from svmqp.derivations.chapters.worked_example import X, Y
-from svmqp.derivations.steps import Chapter, Identity, Instance, Lemma, Let, Step, Table
-from svmqp.symbolic.references import BALANCE
+from ...symbolic.references import BALANCE
+from ..cases import SIGMOID, SUPPORT_COUNTS, WIDE_RBF, Data, Q, Solved
+from ..steps import Chapter, Identity, Instance, Lemma, Let, Step, Table
+from .margins import SCORE
+from .smo import derived_step
+from .worked_example import X, Y
 
 T: Data = X, Y
 P: Data = [[-1], [1]], [-1, 1]

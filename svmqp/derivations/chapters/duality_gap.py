@@ -1,9 +1,9 @@
 """The identity that lets `verify` judge an answer without solving the problem."""
 
-from svmqp.derivations.chapters.hard_margin_dual import DUAL
-from svmqp.derivations.chapters.margins import SCORE
-from svmqp.derivations.steps import Chapter, Identity, Lemma, Let
-from svmqp.symbolic.references import BALANCE
+from ...symbolic.references import BALANCE
+from ..steps import Chapter, Identity, Lemma, Let
+from .hard_margin_dual import DUAL
+from .margins import SCORE
 
 _STEPS = (
     r"""Take any $w$, $b$, $\xi$ and $\alpha$, from any solver. They need not be optimal, or agree with one

@@ -1,8 +1,8 @@
 """The Lagrangian of the hard margin, its dual, and the KKT conditions."""
 
-from svmqp.derivations.chapters.margins import SCORE
-from svmqp.derivations.steps import Chapter, Identity, Lemma, Let
-from svmqp.symbolic.references import BALANCE
+from ...symbolic.references import BALANCE
+from ..steps import Chapter, Identity, Lemma, Let
+from .margins import SCORE
 
 WEIGHTS = Let(r"w = \sum_i \alpha_i y_i x_i", name="weights")
 DUAL = r"\sum_i \alpha_i - \frac{1}{2} \sum_i \sum_j \alpha_i \alpha_j y_i y_j \, x_i \cdot x_j"

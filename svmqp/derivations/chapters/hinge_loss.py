@@ -1,6 +1,6 @@
 """Slack variables, the hinge loss, and what C does."""
 
-from svmqp.derivations.steps import Chapter, Lemma, Let
+from ..steps import Chapter, Lemma, Let
 
 _STEPS = (
     r"""Where no hyperplane has every functional margin $m_i \ge 1$, allow each point a slack $\xi_i$ and

@@ -1,8 +1,8 @@
 """Feature maps, Mercer's condition, XOR, the wide RBF and the radius-margin bound."""
 
-from svmqp.derivations.cases import SIGMOID, WIDE_RBF
-from svmqp.derivations.steps import Chapter, Identity, Instance, Lemma, Let
-from svmqp.symbolic.references import BALANCE
+from ...symbolic.references import BALANCE
+from ..cases import SIGMOID, WIDE_RBF
+from ..steps import Chapter, Identity, Instance, Lemma, Let
 
 XOR = {"x": [[1, 1], [-1, -1], [1, -1], [-1, 1]], "y": [1, 1, -1, -1], "alpha": ["1/8"] * 4}
 _PAIRS = r"\sum_i \sum_j \alpha_i \alpha_j y_i y_j"

@@ -1,6 +1,6 @@
 """From the distance to a hyperplane to the hard-margin quadratic programme."""
 
-from svmqp.derivations.steps import Chapter, Identity, Lemma, Let
+from ..steps import Chapter, Identity, Lemma, Let
 
 SCORE = Let(r"f(x_i) = w \cdot x_i + b, \quad m_i = y_i f(x_i)")
 _NORMAL = r"\|w\| \gt 0"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from svmqp.derivations.steps import Chapter, Identity, Lemma, Let
-from svmqp.symbolic.evaluation import Evaluation, Example
-from svmqp.symbolic.reading import read_expression
+from ...symbolic.evaluation import Evaluation, Example
+from ...symbolic.reading import read_expression
+from ..steps import Chapter, Identity, Lemma, Let
 
 _BOX = r"0 \le \alpha_1^{new} \le C, \; 0 \le \alpha_2^{new} \le C"
 

@@ -1,9 +1,9 @@
 """The dual of the soft margin, the kinds of support vector, and the intercept."""
 
-from svmqp.derivations.chapters.hard_margin_dual import DUAL, INTERCEPT, WEIGHTS
-from svmqp.derivations.chapters.margins import SCORE
-from svmqp.derivations.steps import Chapter, Identity, Lemma, Let
-from svmqp.symbolic.references import BALANCE
+from ...symbolic.references import BALANCE
+from ..steps import Chapter, Identity, Lemma, Let
+from .hard_margin_dual import DUAL, INTERCEPT, WEIGHTS
+from .margins import SCORE
 
 _KKT = r"""0 \le \alpha_i \le C, \; \xi_i \ge 0, \; m_i \ge 1 - \xi_i, \; \alpha_i (m_i - 1 + \xi_i) = 0, \;
 (C - \alpha_i) \xi_i = 0, \; C \gt 0""".replace("\n", " ")

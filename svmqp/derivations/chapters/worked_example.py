@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from svmqp.derivations.chapters.hard_margin_dual import WEIGHTS
-from svmqp.derivations.chapters.margins import SCORE
-from svmqp.derivations.chapters.smo import derived_step
-from svmqp.derivations.steps import Chapter, Instance, Lemma, Let, Table
+from ..steps import Chapter, Instance, Lemma, Let, Table
+from .hard_margin_dual import WEIGHTS
+from .margins import SCORE
+from .smo import derived_step
 
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
 _PAIRS = [(1, 2), (0, 1), (0, 2)]
