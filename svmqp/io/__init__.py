@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from svmqp.io.files import StrPath
+from .files import StrPath
 
 
 def read_data(source: StrPath, **options: Any) -> tuple[Any, Any]:
@@ -20,8 +20,8 @@ def read_data(source: StrPath, **options: Any) -> tuple[Any, Any]:
     >>> X.tolist(), y.tolist()
     ([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]], [1.0, 1.0, -1.0])
     """
-    from svmqp.io.dataset import Reading
-    from svmqp.io.sources import read_dataset
+    from .dataset import Reading
+    from .sources import read_dataset
 
     dataset = read_dataset(source, Reading(**options))
     return dataset.X, dataset.y

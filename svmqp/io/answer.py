@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.errors import InputError
-from svmqp.io.files import StrPath, naming, read_text, write_whole
+from ..errors import InputError
+from .files import StrPath, naming, read_text, write_whole
 
 VERSION = 1
 KEYS = ("version", "b", "alpha", "w", "tol")

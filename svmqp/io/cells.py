@@ -3,7 +3,7 @@
 import math
 import re
 
-from svmqp.errors import InputError
+from ..errors import InputError
 
 # Not NFKC, which would turn 10² into 102.
 TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–", "--")

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from svmqp.errors import InputError
-from svmqp.io.cells import is_number
-from svmqp.io.dataset import Reading, folded, listing, number_range
-from svmqp.io.table import Table
+from ..errors import InputError
+from .cells import is_number
+from .dataset import Reading, folded, listing, number_range
+from .table import Table
 
 IDENTIFIER = re.compile(
     r"|#|unnamed: \d+|(.*[ _.-])?id|(row|sample|case|obs|serial)?[ _.]?(id|no|nr|num|number|idx|index)"
@@ -43,7 +43,8 @@ def choose_columns(table: Table, reading: Reading) -> tuple[list[int], int | Non
     _refuse_totals(table, features)
     left_out = [table.name(j) for j in sorted(set(others) - set(features))]
     reason = " (row numbers or IDs)" if reading.features is None else ""
-    return features, label, [f"left out {listing(left_out)}{reason}"] if left_out else []
+    notes = [f"left out {listing(left_out)}{reason}"] if left_out else []
+    return features, label, notes
 
 
 def _is_used(table: Table, column: int) -> bool:
@@ -57,7 +58,8 @@ def _find(table: Table, term: str) -> list[int]:
     if len(found) > 1:
         raise InputError(f"{len(found)} columns are named {term!r}. Give the column's number.")
     width = table.cells.shape[1]
-    if not (found := found or [number - 1 for number in number_range(term, 1, width) or []]):
+    found = found or [number - 1 for number in number_range(term, 1, width) or []]
+    if not found:
         known = f"the names {listing(names, 30)} and " if names else ""
         raise InputError(f"it has no column {term!r}. Its columns have {known}the numbers 1 to {width}.")
     return found
@@ -81,9 +83,10 @@ def _label_column(table: Table, reading: Reading, used: list[int]) -> int | None
 
 
 def _is_identifier(table: Table, column: int) -> bool:
-    if table.header is None or not IDENTIFIER.fullmatch(
-        folded(re.sub("(?<=[a-z])I[Dd]$", " id", table.header[column]))
-    ):
+    if table.header is None:
+        return False
+    name = re.sub("(?<=[a-z])I[Dd]$", " id", table.header[column])  # "SampleID" is two words.
+    if not IDENTIFIER.fullmatch(folded(name)):
         return False
     cells = table.cells[:, column].tolist()
     if any(re.search(r"[.,]0*[1-9]", cell) and is_number(cell) for cell in cells):
@@ -97,10 +100,11 @@ def _is_identifier(table: Table, column: int) -> bool:
 
 
 def _refuse_row_numbers(table: Table, features: list[int]) -> None:
-    n = len(table.lines)
+    if len(table.lines) < FEWEST_NUMBERED_ROWS:
+        return
     for column in features:
         cells = table.cells[:, column]
-        if n < FEWEST_NUMBERED_ROWS or COORDINATE.fullmatch(folded(table.name(column))):
+        if COORDINATE.fullmatch(folded(table.name(column))):
             continue
         if all(re.fullmatch(r"\d{1,15}(\.0*)?", cell, re.ASCII) for cell in cells):
             values = np.sort(cells.astype(float))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from svmqp.errors import InputError
+from ..errors import InputError
 
 MAX_EXACT_CELLS = 2_000_000
 

@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from svmqp.errors import InputError
+from ..errors import InputError
 
 StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 512 * 2**20
 
-# GB2312 is the everyday part of GBK; the rest of GBK would also claim Western words such as "bénin".
-ENCODINGS = ["utf_8", "utf_16", "gb2312", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "gbk", "cp1252"]
 
 
 def read_bytes(path: StrPath, *, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -41,11 +40,16 @@ def decode(content: bytes) -> str:
     """The text in `content`, with no byte-order mark and with "\\n" for every line end."""
     from charset_normalizer import from_bytes
 
-    # Numbers are not prose: asked how natural they look, the library takes valid UTF-8 with a "−" for
-    # Windows-1252. With a sample of one character, the choice rests on which encodings are valid.
-    match = from_bytes(
-        content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
-    ).best()
+    # The library ranks the valid encodings by how tidy their text looks. A table is not prose, so its
+    # language is not weighed and no text is too untidy. UTF-8 is seldom valid by chance, and comes first.
+    matches = from_bytes(
+        content,
+        cp_isolation=ENCODINGS,
+        threshold=math.inf,
+        language_threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise InputError("it is not text in a known encoding. Save it as UTF-8 text.")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

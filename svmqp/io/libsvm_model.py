@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from svmqp.errors import InputError
-from svmqp.io.files import StrPath, naming, read_text, write_whole
-from svmqp.io.svmlight import parse_lines, shifted
+from ..errors import InputError
+from .files import StrPath, naming, read_text, write_whole
+from .svmlight import parse_lines, shifted
 
 CLASSIFIERS = ("c_svc", "nu_svc")
 SVM_TYPES = (*CLASSIFIERS, "one_class", "epsilon_svr", "nu_svr")
@@ -23,6 +23,7 @@ KERNEL_PARAMETERS = {
     "sigmoid": ("gamma", "coef0"),
     "precomputed": (),
 }
+TYPES = {"degree": int, "gamma": float, "coef0": float}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -110,8 +111,10 @@ def parse_model(text: str, *, n_features: int | None = None, first_index: int | 
         raise InputError("it is not a LIBSVM model: no line says SV.")
     start = lines.index("SV") + 1
     header = {words[0]: words[1:] for words in map(str.split, lines[:start]) if words}
-    kernel_type, total = _field(header, "kernel_type", str, 1)[0], _field(header, "total_sv", int, 1)[0]
-    svm_type, k = _field(header, "svm_type", str, 1)[0], _field(header, "nr_class", int, 1)[0]
+    (kernel_type,) = _field(header, "kernel_type", str)
+    (total,) = _field(header, "total_sv", int)
+    (svm_type,) = _field(header, "svm_type", str)
+    (k,) = _field(header, "nr_class", int)
     if k < 2:
         raise InputError("the model was trained on one class, so it has no decision function.")
     rho = _field(header, "rho", float, k * (k - 1) // 2)
@@ -130,14 +133,11 @@ def parse_model(text: str, *, n_features: int | None = None, first_index: int | 
         labels=_field(header, "label", int, k) if svm_type in CLASSIFIERS else (),
         counts=_field(header, "nr_sv", int, k) if svm_type in CLASSIFIERS else (),
         first_index=first_index,
-        **{
-            name: _field(header, name, int if name == "degree" else float, 1)[0]
-            for name in KERNEL_PARAMETERS.get(kernel_type, ())
-        },
+        **{name: _field(header, name, TYPES[name])[0] for name in KERNEL_PARAMETERS.get(kernel_type, ())},
     )
 
 
-def _field(header: dict[str, list[str]], name: str, kind: type, count: int) -> tuple[Any, ...]:
+def _field(header: dict[str, list[str]], name: str, kind: type, count: int = 1) -> tuple[Any, ...]:
     try:
         values = tuple(map(kind, header.get(name, ())))
     except ValueError:
@@ -168,10 +168,7 @@ def write_model(path: StrPath, model: LibsvmModel) -> None:
     header = {
         "svm_type": [model.svm_type],
         "kernel_type": [model.kernel_type],
-        **{
-            name: [(int if name == "degree" else float)(getattr(model, name))]
-            for name in KERNEL_PARAMETERS[model.kernel_type]
-        },
+        **{name: [TYPES[name](getattr(model, name))] for name in KERNEL_PARAMETERS[model.kernel_type]},
         "nr_class": [model.n_classes],
         "total_sv": [vectors.shape[0]],
         "rho": model.rho.tolist(),

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmqp.errors import InputError
-from svmqp.io.cells import is_number, plain_number
-from svmqp.io.dataset import Dataset, Reading, folded, label_text, listing
-from svmqp.io.examples import EXAMPLES, Example
-from svmqp.io.files import StrPath, decode, naming, read_bytes
-from svmqp.io.rows import find_separator, text_rows, workbook_rows
-from svmqp.io.table import build_table, check_size
-from svmqp.io.values import table_dataset
+from ..errors import InputError
+from .cells import is_number, plain_number
+from .dataset import Dataset, Reading, folded, label_text, listing
+from .examples import EXAMPLES, Example
+from .files import StrPath, decode, naming, read_bytes
+from .rows import find_separator, text_rows
+from .table import MAX_COLUMNS, build_table, check_widths
+from .values import table_dataset
+from .workbook import workbook_rows
 
 MAX_LINES = 5_000_000
 SVMLIGHT_LINE = re.compile(
@@ -58,16 +59,23 @@ def _read_content(content: bytes, reading: Reading) -> Dataset:
     for signature, kind in OTHER_FORMATS.items():
         if content.startswith(signature):
             raise InputError(f"it is {kind} file. Save the data as CSV, .xlsx or LIBSVM text.")
-    text = decode(content)
-    if text.count("\n") > MAX_LINES:
+    if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
         raise InputError(f"it is past the limit of {MAX_LINES:,} lines.")
+    text = decode(content)
     if SVMLIGHT_LINE.search(text, 0, 2**18):
-        from svmqp.io.svmlight import svmlight_dataset
+        from .svmlight import svmlight_dataset
 
         return svmlight_dataset(text, reading)
-    lines = text.split("\n")
+    return _read_text_table(text.split("\n"), reading)
+
+
+def _read_text_table(lines: list[str], reading: Reading) -> Dataset:
     separator = find_separator(lines)
-    check_size(text.count("\n") + (0 if separator == " " else text.count(separator)))
+    # Splitting rows into cells is slow, so a table that is too large is refused from a count.
+    if separator == " ":
+        check_widths([len(line.split(maxsplit=MAX_COLUMNS)) for line in lines])
+    else:
+        check_widths([line.count(separator) + 1 for line in lines if line])
     table = build_table(text_rows(lines, separator), header=reading.header, spaced=separator == " ")
     # Spreadsheets write semicolons just where the comma is taken as the decimal mark.
     return table_dataset(table, reading, usual_mark="," if separator == ";" else ".")

@@ -9,11 +9,11 @@ from fractions import Fraction
 import numpy as np
 from scipy import sparse
 
-from svmqp.errors import InputError
-from svmqp.inputs import MOST_SPARSE_COLUMNS
-from svmqp.io.cells import TO_ASCII, plain_number
-from svmqp.io.dataset import Dataset, Reading, check_exact_size, number_range
-from svmqp.io.table import check_size
+from ..errors import InputError
+from ..inputs import MOST_SPARSE_COLUMNS
+from .cells import TO_ASCII, plain_number
+from .dataset import Dataset, Reading, check_exact_size, number_range
+from .table import check_size
 
 
 def parse_lines(lines: list[str], first_line: int = 1) -> tuple[sparse.csr_array, np.ndarray]:
@@ -22,9 +22,8 @@ def parse_lines(lines: list[str], first_line: int = 1) -> tuple[sparse.csr_array
 
     try:
         matrix, y = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
-        if matrix.shape[1] > MOST_SPARSE_COLUMNS + 1 or not (
-            np.isfinite(matrix.data).all() and np.isfinite(y).all()
-        ):
+        finite = np.isfinite(matrix.data).all() and np.isfinite(y).all()
+        if not finite or matrix.shape[1] > MOST_SPARSE_COLUMNS + 1:
             raise ValueError("a number is out of range")
     except (ValueError, OverflowError) as error:
         raise InputError(next(_faults(lines, first_line), f"{error}.")) from None
@@ -83,14 +82,12 @@ def _chosen_indices(matrix: sparse.csr_array, indices: range, reading: Reading) 
         return chosen
     # For a precomputed kernel, "0:i" says that the sample's own column of the Gram matrix is index i.
     serials = matrix[:, [0]].toarray().ravel()
-    numbered = np.array_equal(np.sort(serials), np.arange(1, len(serials) + 1)) and len(indices) > len(
-        serials
-    )
     if reading.kernel == "precomputed" and indices[0] == 0:
         if not np.isin(serials, indices[1:]).all():
             raise InputError(f"index 0 must hold each sample's serial number, from 1 to {indices[-1]}.")
         return serials.astype(int).tolist()
-    if numbered:
+    n = len(serials)
+    if len(indices) > n and np.array_equal(np.sort(serials), np.arange(1, n + 1)):
         raise InputError(
             "index 0 numbers its rows, as in a Gram matrix. Pass --kernel precomputed or --features."
         )

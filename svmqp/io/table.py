@@ -8,9 +8,9 @@ from itertools import chain, islice
 import numpy as np
 from numpy.dtypes import StringDType
 
-from svmqp.errors import InputError
-from svmqp.io.cells import MISSING, is_number
-from svmqp.io.rows import Row
+from ..errors import InputError
+from .cells import MISSING, is_number
+from .rows import Row
 
 HEAD_ROWS = 200
 MAX_CELLS = 50_000_000
@@ -43,8 +43,7 @@ def build_table(rows: Iterable[Row], *, header: bool | None, spaced: bool = Fals
     head = list(islice(rows, HEAD_ROWS))
     if not head:
         raise InputError("it holds no data.")
-    if max(len(cells) for _, cells in head) > MAX_COLUMNS:
-        raise InputError(f"it is past the limit of {MAX_COLUMNS:,} columns. Use the LIBSVM format.")
+    check_widths([len(cells) for _, cells in head])
     layout = _Layout.of([cells for _, cells in head], spaced)
     start, named = layout.find_start(head, header)
     names = head[start][1] if named else []
@@ -56,6 +55,13 @@ def build_table(rows: Iterable[Row], *, header: bool | None, spaced: bool = Fals
     return Table(cells, lines, names if named else None, [line for line, _ in head[:start]])
 
 
+def check_widths(widths: list[int]) -> None:
+    """Refuse a table whose rows, with these numbers of cells, are too long or too many."""
+    if max(widths, default=0) > MAX_COLUMNS:
+        raise InputError(f"it is past the limit of {MAX_COLUMNS:,} columns. Use the LIBSVM format.")
+    check_size(sum(widths))
+
+
 def check_size(cells: int) -> None:
     """Refuse a dense table or matrix of too many cells."""
     if cells > MAX_CELLS:
@@ -63,6 +69,7 @@ def check_size(cells: int) -> None:
 
 
 def _reach(cells: list[str]) -> int:
+    """The number of cells up to the last that is not empty."""
     return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell), 0)
 
 
@@ -90,6 +97,7 @@ class _Layout:
         return cls(first, width, numeric, spaced)
 
     def spans(self, cells: list[str]) -> bool:
+        """Whether the row is as long as a usual one."""
         return len(cells) == self.width if self.spaced else _reach(cells) >= self.width
 
     def is_data(self, cells: list[str]) -> bool:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.errors import InputError
-from svmqp.io.cells import MISSING, decimal_marks, is_number, plain_floats, plain_number
-from svmqp.io.columns import choose_columns
-from svmqp.io.dataset import Dataset, Reading, check_exact_size, folded, listing
-from svmqp.io.table import Table
+from ..errors import InputError
+from .cells import MISSING, decimal_marks, is_number, plain_floats, plain_number
+from .columns import choose_columns
+from .dataset import Dataset, Reading, check_exact_size, folded, listing
+from .table import Table
 
 
 def table_dataset(table: Table, reading: Reading, *, usual_mark: str = ".") -> Dataset:
@@ -21,9 +21,9 @@ def table_dataset(table: Table, reading: Reading, *, usual_mark: str = ".") -> D
     if table.title:
         notes.append(f"skipped the title in row {listing(table.title)}")
     strings = reading.kernel == "spectrum"
-    targets = label is not None and _holds_numbers(table, label)
-    numeric = ([] if strings else features) + ([label] if label is not None and targets else [])
-    numbers = _numbers(table, numeric, reading, usual_mark)
+    # Numeric labels are read along with the features, since they share a decimal mark.
+    targets = [label] if label is not None and _holds_numbers(table, label) else []
+    numbers = _numbers(table, targets if strings else features + targets, reading, usual_mark)
     X = _strings(table, features) if strings else np.ascontiguousarray(numbers[:, : len(features)])
     y = None
     if label is not None:

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from svmqp import InputError, read_data
-from svmqp.io import table
+from svmqp.io import table, workbook
 from svmqp.io.dataset import Reading
 from svmqp.io.sources import read_dataset
 
@@ -115,7 +115,16 @@ def test_names_the_cause(read, cause):
 
 @pytest.mark.parametrize(
     ("encoding", "labels"),
-    [("gbk", ("是", "否")), ("cp1252", ("bénin", "malin")), ("utf-8", ("да", "нет")), ("utf-16", ("○", "×"))],
+    [
+        ("gbk", ("是", "否")),
+        ("gbk", ("陽性", "陰性")),
+        ("gbk", ("瞭望", "啰嗦")),
+        ("cp1252", ("bénin", "malin")),
+        ("cp1252", ("größer", "kleiner")),
+        ("utf-8", ("да", "нет")),
+        ("utf-8", ("○", "×")),
+        ("utf-16", ("○", "×")),
+    ],
 )
 def test_labels_in_any_script(read, encoding, labels):
     text = CLEAN.replace("yes", labels[0]).replace("no", labels[1])
@@ -181,7 +190,7 @@ def test_targets_strings_and_no_label(read):
         assert read(header + "ACG,a\nTTA,b\nGGC,a\n", kernel="spectrum").X.tolist() == ["ACG", "TTA", "GGC"]
 
 
-def test_workbook(tmp_path):
+def test_workbook(tmp_path, monkeypatch):
     book, path = Workbook(), tmp_path / "melons.xlsx"
     book.active.append(["Weighed in", 2024])
     for title in ("Spring", "Autumn"):
@@ -196,6 +205,15 @@ def test_workbook(tmp_path):
     with pytest.raises(InputError, match="--sheet: Sheet, Spring, Autumn"):
         read_data(path)
     assert read_data(path, sheet="autumn", exact=True)[0][0, 0] == Fraction(697, 1000)
+    monkeypatch.setattr(workbook, "MAX_CELLS", 10)
+    with pytest.raises(InputError, match="limit of 10 cells"):
+        read_data(path, sheet="autumn")
+
+
+@pytest.mark.parametrize("separator", ", ")
+def test_one_row_of_too_many_columns_is_refused(read, separator):
+    with pytest.raises(InputError, match="limit of 100,000 columns"):
+        read(f"1{separator}2\n" * 300 + f"1{separator}" * 100_000 + "1\n")
 
 
 def test_a_long_table_keeps_every_digit_up_to_its_limit(read, monkeypatch):
