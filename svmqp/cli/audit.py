@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from svmqp.cli import VERDICT_STATUS
-from svmqp.cli.options import Json, ProblemOptions, with_problem_options
-from svmqp.cli.output import print_json, working
-from svmqp.errors import InputError
+from ..errors import InputError
+from . import VERDICT_STATUS
+from .options import Json, ProblemOptions, with_problem_options
+from .output import print_json, working
 
 if TYPE_CHECKING:
-    from svmqp.cli.task import Task
-    from svmqp.oracle import Finding
+    from ..oracle import Finding
+    from .task import Task
 
 ModelFile = Annotated[
     str, typer.Argument(metavar="MODEL", help="A LIBSVM model file, or a JSON answer.", show_default=False)
@@ -41,11 +41,11 @@ def audit(
 
     A LIBSVM model file names its own kernel and model, but not C, nu, epsilon or class weights.
     """
-    from svmqp.io.files import read_text
+    from ..io.files import read_text
 
     with working("Auditing"):
         text = read_text(path)
-        judge = _audit_answer if text.lstrip().startswith(("{", "[")) else _audit_model
+        judge = _audit_answer if "{" in text or "[" in text else _audit_model  # a model has no bracket
         task, finding = judge(path, text, options, tol, weight or [])
     if as_json:
         print_json({"data": task.as_dict(), **finding.as_dict()})
@@ -57,12 +57,12 @@ def audit(
 def _audit_answer(
     path: str, text: str, options: ProblemOptions, tol: float | None, weights: list[str]
 ) -> tuple["Task", "Finding"]:
-    from svmqp.answer import Answer
-    from svmqp.cli.task import load
-    from svmqp.io.answer import parse_answer
-    from svmqp.io.files import naming
-    from svmqp.oracle import audit_answer
-    from svmqp.oracle.standards import USUAL_TOL
+    from ..answer import Answer
+    from ..io.answer import parse_answer
+    from ..io.files import naming
+    from ..oracle import audit_answer
+    from ..oracle.standards import USUAL_TOL
+    from .task import load
 
     with naming(path):
         given = parse_answer(text)
@@ -78,11 +78,11 @@ def _audit_model(
     path: str, text: str, options: ProblemOptions, tol: float | None, weights: list[str]
 ) -> tuple["Task", "Finding"]:
     """Kernel options that were typed state what the model should have used; the others are the file's."""
-    from svmqp import oracle
-    from svmqp.cli.task import load
-    from svmqp.io.files import naming
-    from svmqp.io.libsvm_model import KERNEL_PARAMETERS, parse_model
-    from svmqp.oracle.from_libsvm import MODELS
+    from .. import oracle
+    from ..io.files import naming
+    from ..io.libsvm_model import KERNEL_PARAMETERS, parse_model
+    from ..oracle.from_libsvm import MODELS
+    from .task import load
 
     with naming(path):
         model = parse_model(text)
@@ -90,16 +90,13 @@ def _audit_model(
     stored = {name: getattr(model, name) for name in KERNEL_PARAMETERS[model.kernel_type]}
     stored = {name: value if name == "degree" else repr(value) for name, value in stored.items()}
     stored |= {"kernel": model.kernel_type, "model": kind}
-    task = load(
-        replace(options, **{name: value for name, value in stored.items() if getattr(options, name) is None})
-    )
+    untyped = {name: value for name, value in stored.items() if getattr(options, name) is None}
+    task = load(replace(options, **untyped))
     for name, value in {"model": kind, "loss": "hinge", "intercept": "free"}.items():
         if (asked := task.arguments.get(name, value)) != value:
             raise InputError(f"{path} is a LIBSVM model whose {name} is {value}, not {asked}.")
-    if (first := task.dataset.first_index) not in (
-        None,
-        model.first_index,
-    ) and model.kernel_type != "precomputed":
+    first = task.dataset.first_index  # the data may use index 0 where no support vector does
+    if first not in (None, model.first_index) and model.kernel_type != "precomputed":
         with naming(path):
             model = parse_model(text, first_index=first)
     stated = {name: task.arguments.get(name) for name in ("C", "nu", "epsilon", "kernel")}
@@ -109,7 +106,7 @@ def _audit_model(
 
 def _class_weights(task: "Task", weights: list[str]) -> dict[object, float]:
     """Each --weight, by the label that its class has in y."""
-    from svmqp.io.dataset import label_text, listing
+    from ..io.dataset import label_text, listing
 
     labels = dict(zip(task.classes, sorted(set(task.dataset.y)), strict=True)) if task.classes else {}
     factors: dict[object, float] = {}

@@ -5,18 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..answer import Answer
-from ..arithmetic import Floats
-from ..errors import NotSeparableError, SvmqpError
-from ..judge.statement import infeasibility, state
+from ..errors import SvmqpError
 from ..report import Report
+from .failure import Failure
 from .findings import Diagnosis
-from .nearby import FAMILIES, Failure, Guess
-from .standards import GRACE, MOST_ROWS_SOLVED, USUAL_TOL, Standard, finite, pinned, sensitivity, vanishes
+from .nearby import FAMILIES, Guess
+from .standards import GRACE, USUAL_TOL, Standard, pinned
+from .symptoms import not_finite, problem_at_fault, symptom, undecided
 
 CLEARLY = 8  # a guess must improve on the answer by this factor, or it may only be fitting noise
-WORDS = {"gap": "gap", "kkt_violation": "KKT violation", "gradient": "relative gradient"}
-
 
 Baselines = list[tuple[Standard, Report]]
 
@@ -24,9 +21,7 @@ Baselines = list[tuple[Standard, Report]]
 @np.errstate(all="ignore")
 def diagnose(failure: Failure, *, search: bool) -> Diagnosis:
     """Without `search` this only reads the report."""
-    if not finite(failure.answer):
-        return Diagnosis("unexplained", "The answer holds NaN, infinity or a number near overflow.")
-    if settled := (search and problem_at_fault(failure)) or undecided(failure):
+    if settled := not_finite(failure.answer) or (search and problem_at_fault(failure)) or undecided(failure):
         return settled
     if not search:
         return symptom(failure)
@@ -36,69 +31,11 @@ def diagnose(failure: Failure, *, search: bool) -> Diagnosis:
             return diagnosis
         if failure.out_of_time:
             return symptom(failure, " The search for a problem that it does solve ran out of time.")
-    return symptom(failure, " It solves none of the nearby problems that were tried.")
-
-
-def shown(standard: Standard, report: Report) -> str:
-    return f"{WORDS[standard.measure]} {report.checks[standard.measure].value:.1e}"
-
-
-def undecided(failure: Failure) -> Diagnosis | None:
-    """The cases in which no condition is known to be broken."""
-    report, standard = failure.report, failure.standard
-    if "convexity" in report.checks:
-        message = "The answer is a stationary point. The kernel is not shown to be positive semidefinite"
-        return Diagnosis("unexplained", f"{message} on these data, so that need not be the optimum.")
-    if (distance := report.checks.get("distance")) and distance.verdict != "pass":
-        message = (
-            f"The solver met its tolerance ({shown(standard, report)}), which is too loose to fix w here"
-        )
-        advice = "Fit again with a smaller tolerance."
-        if not distance.value:
-            return Diagnosis("unexplained", f"{message}, and no reference solve could decide. {advice}")
-        off = f"f is off by {distance.value:.0%} of the optimum's range"
-        return Diagnosis("stopped_early", f"{message}: {off}. {advice}")
-    if report.verdict == "inconclusive":
-        return Diagnosis(
-            "unexplained", f"Rounding in {report.arithmetic} arithmetic could change the verdict."
-        )
-    return None
-
-
-def problem_at_fault(failure: Failure) -> Diagnosis | None:
-    """Whether no answer could pass: there is no optimum, or float64 cannot hold it."""
-    problem, answer, standard = failure.problem, failure.answer, failure.standard
-    if answer.alpha is None or problem.n > MOST_ROWS_SOLVED or problem.kernel.name == "sigmoid":
-        return None
-    rounding = Floats.eps * sensitivity(problem, answer.alpha)
-    if standard.measure == "gap":
-        rounding *= max(1, problem.bounds.sum() / failure.report.scale)
-    marginless = problem.model == "nu_svc" and (failure.report.trivial or failure.report.gap > 0.5)
-    if not problem.hard and not marginless and rounding < standard.limit / 100:
-        return None
-    try:
-        best = standard.optimum(problem)
-    except NotSeparableError:
-        return Diagnosis(
-            "unexplained", "The problem is at fault: the classes overlap, so C = inf has no optimum."
-        )
-    except SvmqpError:
-        return None
-    if marginless and vanishes(best):
-        return Diagnosis(
-            "unexplained",
-            f"The problem is at fault: nu = {problem.nu:g} is so small that the optimum is w = 0.",
-        )
-    rounded = Answer(best.alpha, None if answer.b is None else best.b, None if answer.w is None else best.w)
-    report = standard.judge(problem, rounded)
-    if report.verdict != "fail":
-        return None
-    remedy = "Give w as well, or rescale" if problem.linear and answer.w is None else "Rescale"
-    return Diagnosis(
-        "unexplained",
-        "The problem is at fault, not the solver: even the optimum fails once it is rounded to float64"
-        f" ({shown(standard, report)}). {remedy} the features or C.",
-    )
+    ending = " It solves none of the nearby problems that were tried."
+    usual, report = baselines[-1]
+    if report.verdict == "pass" and pinned(failure.problem, report):
+        ending += f" It is within ten times LIBSVM's usual tolerance ({usual.shown(report)})."
+    return symptom(failure, ending)
 
 
 def standards(failure: Failure) -> Baselines:
@@ -110,8 +47,7 @@ def standards(failure: Failure) -> Baselines:
     found = [(failure.standard, failure.report)]
     if failure.standard.measure == "gap" or failure.standard.limit < GRACE * USUAL_TOL:
         usual = replace(failure.standard, measure="kkt_violation", limit=GRACE * USUAL_TOL)
-        if (report := usual.judge(failure.problem, failure.answer)).verdict == "fail":
-            found.append((usual, report))
+        found.append((usual, usual.judge(failure.problem, failure.answer)))
     return found
 
 
@@ -131,13 +67,12 @@ def confirm(failure: Failure, guess: Guess, baselines: Baselines) -> tuple[Diagn
     answer = replace(failure.answer, **guess.answer)
     try:
         problem = failure.problem.replace(**guess.problem) if guess.problem else failure.problem
-        if (
-            answer.alpha is not None
-            and answer.w is None
-            and not failure.probe(problem, answer.alpha).plausible()
-        ):
+        alpha_alone = answer.alpha is not None and answer.w is None
+        if alpha_alone and not failure.probe(problem, answer.alpha).plausible():
             return None
         for standard, before in baselines:
+            if before.verdict != "fail":
+                continue
             if standard.measure == "gradient" and (problem.loss == "hinge" or problem.intercept == "free"):
                 continue
             after = standard.judge(problem, answer)
@@ -146,42 +81,15 @@ def confirm(failure: Failure, guess: Guess, baselines: Baselines) -> tuple[Diagn
             if after.verdict == "pass" and not flat and clearly_better(after, before):
                 sentence = guess.sentence.replace("{b}", f"{after.b:.6g}")
                 share = after.checks[standard.measure].value / standard.limit
-                return Diagnosis(guess.code, f"{sentence} ({shown(standard, after)})."), share
+                return Diagnosis(guess.code, f"{sentence} ({standard.shown(after)})."), share
     except SvmqpError:  # no such problem, or none with a solution
         pass
     return None
 
 
 def clearly_better(after: Report, before: Report) -> bool:
+    """Whether every check that failed has improved by the factor CLEARLY."""
     failed = [
         name for name, check in before.checks.items() if check.verdict == "fail" and name in after.checks
     ]
     return all(CLEARLY * after.checks[name].value <= before.checks[name].value for name in failed)
-
-
-def symptom(failure: Failure, ending: str = "") -> Diagnosis:
-    """What is measurably wrong, with no claim about the cause."""
-    problem, alpha, report = failure.problem, failure.answer.alpha, failure.report
-    failed = {name: check for name, check in report.checks.items() if check.verdict == "fail"}
-    if drift := failed.get("support_vectors"):
-        message = (
-            f"The model's support vectors differ from the rows of X, by enough to move f by {drift.value:.1e}"
-        )
-        return Diagnosis("unexplained", f"{message}: it has lost digits, or it was fitted to other data.")
-    if feasibility := failed.get("dual_feasibility"):
-        statement = state(problem, Floats())
-        outside, imbalance = infeasibility(problem, statement, alpha)
-        if outside.max() > feasibility.threshold * abs(alpha).max() or feasibility.row is not None:
-            j = outside.argmax()
-            top = statement.cost[j] if statement.boxed[j] else np.inf
-            return Diagnosis(
-                "box_violated", f"A multiplier is {alpha[j]:.6g}, outside [0, {top:.6g}].{ending}"
-            )
-        equality = "sum y_i alpha_i = 0" if problem.model == "svc" else "their equality constraint"
-        return Diagnosis("equality_violated", f"The multipliers miss {equality} by {imbalance:.3g}.{ending}")
-    if alpha is not None and failure.answer.w is not None and "stationarity" in failed:
-        return Diagnosis("unexplained", f"w is not the sum of y_i alpha_i x_i.{ending}")
-    if problem.hard and alpha is None and "primal_feasibility" in failed:
-        return Diagnosis("unexplained", f"Some rows are inside the hard margin.{ending}")
-    message = f"The answer is feasible but not optimal ({shown(failure.standard, report)})"
-    return Diagnosis("stopped_early", f"{message}, as when a solver stops too soon.{ending}")

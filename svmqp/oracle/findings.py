@@ -89,10 +89,12 @@ class Finding(Report):
         lines += [f"  {'objective':25}{self.objective:.10g}, dual {self.dual_objective:.10g}"]
         lines += map(self.line, self.checks.values())
         parts = sorted(self.parts, key=badness, reverse=True)[:MOST_PARTS_SHOWN]
-        lines += [f"  {part.name:24} {part.verdict}, gap {part.gap:.1e}" for part in parts]
+        lines += [f"  {part.name:24} {part.verdict}, gap {part.checks['gap'].value:.1e}" for part in parts]
         lines += [f"  repair: {repair}" for repair in self.repairs]
         lines += [f"  note: {note}" for note in self.notes]
-        return "\n".join(lines + [str(self.diagnosis)] * bool(self.diagnosis))
+        if self.diagnosis:
+            lines.append(str(self.diagnosis))
+        return "\n".join(lines)
 
 
 def badness(report: Report) -> tuple[int, float]:

@@ -10,6 +10,14 @@ from ..io.dataset import listing
 from ..kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from ..kernels.rows import Array, Matrix
 
+PARAMETERS = {
+    "svc": ["C"],
+    "nu_svc": ["nu"],
+    "svr": ["C", "epsilon"],
+    "nu_svr": ["C", "nu"],
+    "one_class": ["nu"],
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -42,11 +50,16 @@ class Fitted:
 
 def libsvm_kernel(name: str, degree: Any, gamma: Any, coef0: Any) -> Kernel:
     """A kernel by its name in LIBSVM or in scikit-learn."""
-    if name in ("linear", "precomputed"):
-        return Linear() if name == "linear" else Precomputed()
-    if name == "rbf":
-        return RBF(float(gamma))
-    return Sigmoid(float(gamma), coef0) if name == "sigmoid" else Polynomial(degree, float(gamma), coef0)
+    match name:
+        case "linear":
+            return Linear()
+        case "precomputed":
+            return Precomputed()
+        case "rbf":
+            return RBF(gamma)
+        case "sigmoid":
+            return Sigmoid(gamma, coef0)
+    return Polynomial(degree, gamma, coef0)
 
 
 def check_labels(classes: Any, y: Any, weights: Array) -> None:

@@ -10,7 +10,7 @@ from scipy import sparse
 from ..errors import InputError
 from ..io.libsvm_model import CLASSIFIERS, KERNEL_PARAMETERS, SVM_TYPES, LibsvmModel
 from ..kernels.rows import Matrix, dense
-from .fitted import Fitted, Part, libsvm_kernel
+from .fitted import PARAMETERS, Fitted, Part, libsvm_kernel
 from .standards import USUAL_TOL
 
 MODELS = {"c_svc": "svc", "epsilon_svr": "svr"}  # the other three have the same names here
@@ -59,9 +59,8 @@ def from_object(model: Any, *, class_weighted: bool) -> Fitted:
         raise InputError(
             "the model was trained with class weights, which it does not keep; pass class_weight"
         )
-    arguments = {"C": given.C} if svm_type not in ("nu_svc", "one_class") else {}
-    arguments |= {"epsilon": given.p} if svm_type == "epsilon_svr" else {}
-    arguments |= {"nu": given.nu} if svm_type not in MODELS else {}
+    values = {"C": given.C, "epsilon": given.p, "nu": given.nu}
+    arguments = {name: values[name] for name in PARAMETERS[fitted.arguments["model"]]}
     support = np.array(model.get_sv_indices(), int) - 1
     return replace(fitted, arguments=fitted.arguments | arguments, tol=given.eps, support=support)
 

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..kernels import Kernel
+from ..kernels import Kernel, Linear
 from ..kernels.rows import Array, dense
 from ..problem import as_kernel
-from .fitted import Fitted, Part, check_labels, libsvm_kernel
+from .fitted import PARAMETERS, Fitted, Part, check_labels, libsvm_kernel
 
 MODELS = {"SVC": "svc", "NuSVC": "nu_svc", "SVR": "svr", "NuSVR": "nu_svr", "OneClassSVM": "one_class"}
-PARAMETERS = {"svc": ["C"], "svr": ["C", "epsilon"], "nu_svr": ["C", "nu"]}  # the other two have only nu
 SHIFTED_SUPPORT = (
     "the multipliers are judged at their true rows, but scikit-learn predicts from this kernel at `support_`,"
     " which rows of weight zero have shifted; drop those rows before fitting"
 )
+STOPPED = "the solver reports that it stopped at max_iter = {}"
 LEAST_GRADIENT = 1e-7  # LIBLINEAR's primal solver also stops once P changes by less than 1e-12 of itself
 
 
@@ -56,25 +56,25 @@ def from_kernel_machine(model: Any, kind: str, library: str, weights: Array) -> 
     if own and isinstance(model.kernel, str | Kernel):
         kernel = model._kernel
     elif isinstance(model.kernel, str):
-        kernel = libsvm_kernel(model.kernel, model.degree, getattr(model, "_gamma", model.gamma), model.coef0)
+        gamma = getattr(model, "_gamma", model.gamma)  # what "scale" or "auto" came to
+        kernel = libsvm_kernel(model.kernel, model.degree, gamma, model.coef0)
     else:
         kernel = as_kernel(model.kernel)
     classes = getattr(model, "classes_", None)
     class_weight = None if classes is None else dict(zip(classes, model.class_weight_, strict=True))
     notes = []
-    by_libsvm = not own and not hasattr(
-        model, "_onedal_estimator"
-    )  # intelex leaves some cases to scikit-learn
+    # scikit-learn-intelex leaves some cases to scikit-learn, and marks those that it solves itself.
+    by_libsvm = not own and not hasattr(model, "_onedal_estimator")
     if kind == "nu_svc" and by_libsvm and model.class_weight is not None:
         class_weight = None
         notes.append("scikit-learn's NuSVC ignores class_weight, so the model is judged without it")
     if kernel.tabulated and by_libsvm and not weights[: np.count_nonzero(weights)].all():
         notes.append(SHIFTED_SUPPORT)
     if getattr(model, "fit_status_", 0):
-        notes.append(f"the solver reports that it stopped at max_iter = {model.max_iter}")
+        notes.append(STOPPED.format(model.max_iter))
     return Fitted(
         parts=one_against_one(model, classes, with_w=own and kernel.name == "linear"),
-        arguments={"model": kind} | {name: getattr(model, name) for name in PARAMETERS.get(kind, ["nu"])},
+        arguments={"model": kind} | {name: getattr(model, name) for name in PARAMETERS[kind]},
         kernel=kernel,
         tol=model.tol,
         stops_on="gap" if own else "kkt_violation",
@@ -130,11 +130,10 @@ def from_linear(model: Any, y: Any, weights: Array) -> Fitted:
         parts=parts,
         arguments={"model": "svc", "C": model.C, "loss": model.loss}
         | (intercept if model.fit_intercept else {"intercept": "absent"}),
-        kernel=libsvm_kernel("linear", None, None, None),
+        kernel=Linear(),
         tol=model.tol if dual else max(model.tol, LEAST_GRADIENT),
         stops_on="kkt_violation" if dual else "gradient",
         classes=classes,
         class_weight=dict(zip(classes, class_weight, strict=True)),
-        notes=(f"the solver reports that it stopped at max_iter = {model.max_iter}",)
-        * int(model.n_iter_ >= model.max_iter),
+        notes=(STOPPED.format(model.max_iter),) if model.n_iter_ >= model.max_iter else (),
     )

@@ -12,7 +12,7 @@ from ..problem import Problem, as_kernel
 from ..report import Check
 from .findings import Finding, badness
 from .fitted import Fitted, Part
-from .standards import GRACE, USUAL_TOL, Standard, sensitivity
+from .standards import GRACE, USUAL_TOL, Standard, adding, sensitivity
 from .training import Training, read
 from .verification import check_tol, finding
 
@@ -76,8 +76,7 @@ def judge(training: Training, part: Part) -> tuple[Finding, Standard]:
     standard, notes = promise(fitted, problem, answer), list(fitted.notes)
     report = standard.judge(problem, answer)
     if drift:
-        moved = Check("support_vectors", drift, standard.limit)
-        report = replace(report, checks={moved.name: moved} | report.checks)
+        report = adding(report, Check("support_vectors", drift, standard.limit))
     report = standard.settle(problem, answer, report)
     if standard.limit > GRACE * fitted.tol:
         notes.append("the limit is more than ten times tol, since LIBSVM keeps kernel values in float32")

@@ -1,28 +1,26 @@
 """Guesses at what a failed answer does solve, the simplest first. The judge must confirm one."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import product
 from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
 
-from ..answer import Answer
 from ..errors import SvmqpError
 from ..judge.verdict import ratio
+from ..kernels import RBF, Linear
 from ..kernels.definitions import Scaled
 from ..kernels.rows import Array
 from ..problem import Problem
-from ..report import Report
-from .probe import Probe
+from .failure import Failure
 from .rescalings import rescalings
-from .standards import GRACE, USUAL_TOL, Standard
+from .standards import GRACE, USUAL_TOL
 
-SEARCH_SECONDS = 20.0  # no further guess is begun after this long
 SAME = 2e-3  # parameters within this of each other, relatively, are not told apart
+ROUND = 0.02  # an estimate may stand for a round number that is this near
+
+Changes = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,36 +29,15 @@ class Guess:
 
     code: str
     sentence: str  # "{b}" stands for the intercept that the judge finds
-    problem: dict[str, Any] = field(default_factory=dict)
-    answer: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class Failure:
-    """An answer that did not meet a standard."""
-
-    problem: Problem
-    answer: Answer
-    report: Report
-    standard: Standard
-    deadline: float = field(default_factory=lambda: time.monotonic() + SEARCH_SECONDS)
-
-    @cached_property
-    def suspects(self) -> Array:
-        return np.argsort(-self.report.violations)
-
-    @property
-    def out_of_time(self) -> bool:
-        return time.monotonic() > self.deadline
-
-    def probe(self, problem: Problem, alpha: Array) -> Probe:
-        return Probe(problem, alpha, self.suspects, max(self.standard.limit, GRACE * USUAL_TOL))
+    problem: Changes = field(default_factory=dict)
+    answer: Changes = field(default_factory=dict)
 
 
 def signs(failure: Failure) -> Iterator[Guess]:
+    """The right problem, with another b or another convention for signs."""
     problem, alpha, b, w = failure.problem, failure.answer.alpha, failure.answer.b, failure.answer.w
     if b:
-        sentence = f"The answer is optimal with b = {-b:.6g} in place of {b:.6g} (LIBSVM's rho is -b)"
+        sentence = f"The answer is optimal with b = {-b:.6g} in place of {b:.6g}, which is LIBSVM's rho"
         yield Guess("intercept_sign", sentence, answer={"b": -b})
     if b is not None:
         sentence = f"The answer is optimal with b = {{b}} in place of {b:.6g}"
@@ -79,10 +56,35 @@ def signs(failure: Failure) -> Iterator[Guess]:
 
 def variants(failure: Failure) -> Iterator[Guess]:
     """The other losses and intercepts: LIBLINEAR's problems in place of LIBSVM's, or the reverse."""
-    problem, alpha, b = failure.problem, failure.answer.alpha, failure.answer.b
-    if problem.model != "svc" or problem.hard:
+    if failure.problem.model != "svc" or failure.problem.hard:
         return
-    intercepts: dict[str, dict[str, Any]] = {"": {}}
+    losses, intercepts = other_losses(failure.problem), other_intercepts(failure)
+    for words, changes in intercepts.items():
+        code = "equality_violated" if changes["intercept"] == "absent" else "penalised_intercept"
+        yield variant(code, words, changes)
+    for loss, loss_changes in losses.items():
+        yield variant("squared_hinge", loss, loss_changes)
+        for words, changes in intercepts.items():
+            yield variant("squared_hinge", f"{loss}, and {words}", loss_changes | changes)
+
+
+def variant(code: str, words: str, changes: Changes) -> Guess:
+    answer = {"b": 0.0} if changes.get("intercept") == "absent" else {}
+    return Guess(code, f"The answer is optimal with {words}", changes, answer)
+
+
+def other_losses(problem: Problem) -> dict[str, Changes]:
+    if problem.loss != "hinge":
+        return {"the plain hinge loss": {"loss": "hinge"}}
+    return {
+        "the squared hinge loss, C xi^2": {"loss": "squared_hinge"},
+        "the squared hinge loss, C xi^2 / 2": {"loss": "squared_hinge", "C": problem.C / 2},
+    }
+
+
+def other_intercepts(failure: Failure) -> dict[str, Changes]:
+    problem, alpha, b = failure.problem, failure.answer.alpha, failure.answer.b
+    intercepts: dict[str, Changes] = {}
     if problem.intercept != "free":
         intercepts["a free intercept"] = {"intercept": "free"}
     if problem.intercept != "absent" and abs(b or 0) <= USUAL_TOL:
@@ -95,50 +97,55 @@ def variants(failure: Failure) -> Iterator[Guess]:
         if (problem.intercept, problem.intercept_scaling) != ("penalised", scaling):
             words = f"b penalised as the weight of a constant feature {scaling:.6g}, as in LIBLINEAR"
             intercepts[words] = {"intercept": "penalised", "intercept_scaling": scaling}
-    losses: dict[str, dict[str, Any]] = {"": {}, "the plain hinge loss": {"loss": "hinge"}}
-    if problem.loss == "hinge":
-        squared = {"loss": "squared_hinge"}
-        losses = {"": {}, "the squared hinge loss, C xi^2": squared}
-        losses["the squared hinge loss, C xi^2 / 2"] = squared | {"C": problem.C / 2}
-    for loss, intercept in list(product(losses, intercepts))[1:]:
-        changes = losses[loss] | intercepts[intercept]
-        unconstrained = changes.get("intercept") == "absent"
-        code = "squared_hinge" if loss else "equality_violated" if unconstrained else "penalised_intercept"
-        sentence = f"The answer is optimal with {', and '.join(filter(None, (loss, intercept)))}"
-        yield Guess(code, sentence, changes, {"b": 0.0} if unconstrained else {})
+    return intercepts
 
 
 def costs(failure: Failure) -> Iterator[Guess]:
+    """No weights, the hard margin, and then the C that the answer itself suggests."""
     problem, alpha = failure.problem, failure.answer.alpha
     if problem.model in ("nu_svc", "one_class"):
         return
     C, n, weights = problem.C, problem.n, problem.sample_weight
-    known = {"your C divided by n": C / n, "your C times n": C * n, "1 / your C": 1 / C}
-    known |= {"half your C": C / 2, "twice your C": 2 * C}
-    if np.ptp(weights) > 0 or weights[0] != 1:
+    if (weights != 1).any():
         yield Guess("wrong_C", "The answer is optimal if the weights are ignored", {"sample_weight": None})
+    if problem.classic and not problem.hard and failure.report.excess[weights > 0].min() > -GRACE * USUAL_TOL:
+        sentence = f"The answer is optimal for the hard margin, C = inf, not {C:g}"
+        yield Guess("wrong_C", sentence, {"C": np.inf})
     if alpha is None:
         estimate = cost_from_norm(failure)
-    elif problem.loss == "hinge":
-        each = np.divide(abs(problem.coefficients(alpha)), weights, out=np.zeros(n), where=weights > 0)
-        estimate = each.max()
-    else:
+    elif problem.loss == "hinge":  # some multiplier is at its bound
+        estimate = per_weight(problem, alpha).max()
+    else:  # alpha_i = 2 C_i xi_i
         estimate = ratio(alpha.sum(), 2 * weights @ np.maximum(-failure.report.excess, 0))
-    if problem.classic and not problem.hard and failure.report.excess[weights > 0].min() > -GRACE * USUAL_TOL:
-        yield Guess(
-            "wrong_C", f"The answer is optimal for the hard margin, C = inf, not {C:g}", {"C": np.inf}
-        )
+    known = {
+        "your C divided by n": C / n,
+        "your C times n": C * n,
+        "1 / your C": 1 / C,
+        "half your C": C / 2,
+        "twice your C": 2 * C,
+    }
     for value, words in tidy(estimate, C, known, reach=0.3 if alpha is None else SAME):
         yield Guess("wrong_C", f"The answer is optimal for C = {value:.6g}{words}", {"C": value})
     if alpha is not None and problem.classes is not None and problem.loss == "hinge":
-        low, high = (each[problem.y == sign].max() for sign in (-1, 1))
-        if min(low, high) > 0 and abs(low / high - 1) > SAME:
-            first, second = problem.classes
-            sentence = (
-                f"The answer is optimal for C = {low:.6g} in class {first} and {high:.6g} in class {second}"
-            )
-            changes = {"C": 1.0, "sample_weight": weights * np.where(problem.y > 0, high, low)}
-            yield Guess("wrong_C", sentence, changes)
+        yield from class_costs(problem, alpha)
+
+
+def class_costs(problem: Problem, alpha: Array) -> Iterator[Guess]:
+    """A C for each class, where their largest multipliers differ."""
+    low, high = (per_weight(problem, alpha)[problem.y == sign].max() for sign in (-1, 1))
+    if min(low, high) > 0 and abs(low / high - 1) > SAME:
+        first, second = problem.classes  # type: ignore[misc]
+        sentence = (
+            f"The answer is optimal for C = {low:.6g} in class {first} and {high:.6g} in class {second}"
+        )
+        weights = problem.sample_weight * np.where(problem.y > 0, high, low)
+        yield Guess("wrong_C", sentence, {"C": 1.0, "sample_weight": weights})
+
+
+def per_weight(problem: Problem, alpha: Array) -> Array:
+    """Each row's multiplier for a unit of its weight, which is C where it is at its bound."""
+    weights = problem.sample_weight
+    return np.divide(abs(problem.coefficients(alpha)), weights, out=np.zeros(problem.n), where=weights > 0)
 
 
 def cost_from_norm(failure: Failure) -> float:
@@ -164,22 +171,16 @@ def nus(failure: Failure) -> Iterator[Guess]:
     problem, answer = failure.problem, failure.answer
     if problem.model in ("svc", "svr") or answer.alpha is None:
         return
-    beta, counted = problem.coefficients(answer.alpha), problem.sample_weight > 0
-    scale = (
-        1.0 if problem.regression else ratio(1, (abs(beta[counted]) / problem.sample_weight[counted]).max())
-    )
+    beta = problem.coefficients(answer.alpha)
+    if problem.regression:
+        code, scale, alpha = "unexplained", 1.0, np.maximum(np.r_[beta, -beta], 0)
+    else:  # the solver's own scale is undone, so that the largest multiplier is at its bound
+        scale = ratio(1, per_weight(problem, answer.alpha).max())
+        code, alpha = "wrong_C", scale * answer.alpha
+    given = {"b": answer.b, "w": answer.w, "level": answer.level}
+    scaled = {name: scale * part for name, part in given.items() if part is not None} | {"alpha": alpha}
     for value, words in tidy(scale * abs(beta).sum() / problem.bounds.sum(), problem.nu, {}):
-        scaled = {
-            name: part * scale for name in ("b", "w", "level") if (part := getattr(answer, name)) is not None
-        }
-        alpha = np.maximum(np.r_[beta, -beta], 0) if problem.regression else answer.alpha * scale
-        code = "unexplained" if problem.regression else "wrong_C"
-        yield Guess(
-            code,
-            f"The answer is optimal for nu = {value:.6g}{words}",
-            {"nu": value},
-            scaled | {"alpha": alpha},
-        )
+        yield Guess(code, f"The answer is optimal for nu = {value:.6g}{words}", {"nu": value}, scaled)
 
 
 def tubes(failure: Failure) -> Iterator[Guess]:
@@ -188,12 +189,12 @@ def tubes(failure: Failure) -> Iterator[Guess]:
     if problem.model == "svr" and alpha is not None and alpha.max() > 0:
         nearest = problem.epsilon - failure.report.excess[alpha > USUAL_TOL * alpha.max()].max()
         for value, words in tidy(nearest, problem.epsilon, {}):
-            yield Guess(
-                "unexplained", f"The answer is optimal for epsilon = {value:.6g}{words}", {"epsilon": value}
-            )
+            sentence = f"The answer is optimal for epsilon = {value:.6g}{words}"
+            yield Guess("unexplained", sentence, {"epsilon": value})
 
 
 def gammas(failure: Failure) -> Iterator[Guess]:
+    """The common confusions of gamma with sigma, and then any gamma."""
     problem, kernel = failure.problem, failure.problem.kernel
     if not isinstance(kernel, Scaled):
         return
@@ -221,6 +222,7 @@ def gammas(failure: Failure) -> Iterator[Guess]:
 
 
 def features(failure: Failure) -> Iterator[Guess]:
+    """The common rescalings, and for the linear kernel any uniform one."""
     problem, kernel = failure.problem, failure.problem.kernel
     if not problem.linear and not isinstance(kernel, Scaled):
         return
@@ -241,6 +243,28 @@ def features(failure: Failure) -> Iterator[Guess]:
                 yield Guess("rescaled_features", sentence, {"X": problem.X * value})
 
 
+def kernels(failure: Failure) -> Iterator[Guess]:
+    """svmqp's default kernel is linear and most libraries' is RBF, so one is easily left for the other."""
+    problem, alpha = failure.problem, failure.answer.alpha
+    if isinstance(problem.kernel, Scaled):
+        yield Guess("unexplained", "The answer is optimal with the linear kernel", {"kernel": Linear()})
+    elif problem.linear and alpha is not None and failure.answer.w is None:
+        usual = float(RBF().resolved(problem.X).gamma)
+        probe = failure.probe(problem, alpha)
+        for factor in probe.factors(lambda factor: probe.values(RBF(usual * factor))):
+            for gamma in roundings(usual * factor):
+                sentence = (
+                    f"The answer is optimal with the rbf kernel at gamma = {gamma:.6g}, not the linear one"
+                )
+                yield Guess("unexplained", sentence, {"kernel": RBF(gamma)})
+
+
+def roundings(estimate: float, reach: float = ROUND) -> list[float]:
+    """The round numbers within this relative distance of an estimate, the roundest first; then itself."""
+    values = [float(f"{estimate:.{digits}g}") for digits in (1, 2, 4)] + [float(estimate)]
+    return [value for value in dict.fromkeys(values) if abs(value / estimate - 1) <= reach]
+
+
 def tidy(
     estimate: float, given: float, known: dict[str, float], reach: float = SAME
 ) -> Iterator[tuple[float, str]]:
@@ -250,10 +274,9 @@ def tidy(
     values = {
         value: f", which is {name}" for name, value in known.items() if abs(value / estimate - 1) <= reach
     }
-    for value in (*(float(f"{estimate:.{digits}g}") for digits in (1, 2, 4)), float(estimate)):
-        if abs(value / estimate - 1) <= max(reach, 0.02):
-            values.setdefault(value, f", not {given:.6g}")
+    for value in roundings(estimate, max(reach, ROUND)):
+        values.setdefault(value, f", not {given:.6g}")
     yield from (item for item in values.items() if item[0] != given)
 
 
-FAMILIES = signs, variants, costs, nus, tubes, gammas, features
+FAMILIES = signs, variants, costs, nus, tubes, gammas, features, kernels

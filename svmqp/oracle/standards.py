@@ -24,8 +24,9 @@ GRACE = 10  # a solver may miss its own tolerance by this factor, since it stops
 USUAL_TOL = 1e-3  # LIBSVM's default
 PINNED = 0.01  # a violation of this share of the range of f is small enough to settle f
 CLOSE = 0.1  # otherwise f must be within this share of that range from the optimum's
-FAR = 0.5
+FAR = 0.5  # and beyond this share it can fail
 CANCELLED = 1e-6  # data files keep about six digits
+WORDS = {"gap": "gap", "kkt_violation": "KKT violation", "gradient": "relative gradient"}
 MOST_ROWS_SOLVED = 10_000  # for a reference solve that the answer does not require
 
 
@@ -45,6 +46,10 @@ class Standard:
     limit: float
     optimum: Callable[[Problem], Solution] = field(default_factory=lambda: lru_cache(2)(optimum))
 
+    def shown(self, report: Report) -> str:
+        """The measure's name and value."""
+        return f"{WORDS[self.measure]} {report.checks[self.measure].value:.1e}"
+
     @np.errstate(all="ignore")  # an answer may hold NaN or overflow; it then fails
     def judge(self, problem: Problem, answer: Answer) -> Report:
         """One pass over the kernel where alpha is given, and a reference solve where it is not."""
@@ -54,9 +59,8 @@ class Standard:
         if answer.alpha is None:
             if self.measure == "gradient":
                 return with_checks(report, kkt.gradient(problem, report, self.limit))
-            return with_checks(
-                report, kkt.least_violation(problem, report, self.optimum(problem), self.limit)
-            )
+            best = self.optimum(problem)
+            return with_checks(report, kkt.least_violation(problem, report, best, self.limit))
 
         alpha = answer.alpha.astype(float)
         multipliers = kkt.place(problem, alpha, self.limit, trivial=report.trivial)
@@ -82,6 +86,7 @@ class Standard:
             return assess(problem, replace(answer, alpha=best.alpha.astype(float)), tol)
         if best.origin is None or best.bits or answer.origin is not None:
             return assess(problem, replace(answer, alpha=best.alpha, bits=best.bits), tol)
+        # The optimum was found about another origin, as for timestamps, so b moves there in rationals.
         moved = np.flatnonzero(best.origin)
         shift = rationals(np.asarray(answer.w)[moved]) @ rationals(best.origin[moved])
         b = None if answer.b is None else float(rationals(answer.b) + shift)
@@ -95,9 +100,7 @@ class Standard:
             return report
         if answer.alpha is not None and pinned(problem, report):
             return report
-        unknown = replace(
-            report, checks=report.checks | {"distance": Check("distance", 0, CLOSE, error=np.inf)}
-        )
+        unknown = adding(report, Check("distance", 0, CLOSE, error=np.inf))
         if answer.alpha is not None and (problem.n > MOST_ROWS_SOLVED or problem.kernel.name == "sigmoid"):
             return unknown
         try:
@@ -111,8 +114,7 @@ class Standard:
         # The solver has done as it was asked, so it fails only if both f and the objective are far off.
         close = max(CLOSE, self.limit / GRACE)
         excused = distance > close and (distance <= FAR or report.gap <= max(self.limit, GRACE * USUAL_TOL))
-        check = Check("distance", distance, close, error=np.inf if excused else 0.0)
-        return replace(report, checks=report.checks | {"distance": check})
+        return adding(report, Check("distance", distance, close, error=np.inf if excused else 0.0))
 
 
 def finite(answer: Answer) -> bool:
@@ -125,16 +127,21 @@ def with_checks(report: Report, *checks: Check) -> Report:
     return replace(report, checks={check.name: check for check in (*checks, report.checks["gap"])})
 
 
+def adding(report: Report, check: Check) -> Report:
+    """The report with one more check. An infinite error makes a check inconclusive."""
+    return replace(report, checks=report.checks | {check.name: check})
+
+
 def outputs(problem: Problem, report: Report) -> Array:
     """f at the rows that count. One class is set against the origin, where f is b."""
-    return np.append(
-        report.decision_values[problem.sample_weight > 0], [report.b] * (problem.model == "one_class")
-    )
+    f = report.decision_values[problem.sample_weight > 0]
+    return np.append(f, report.b) if problem.model == "one_class" else f
 
 
 def vanishes(best: Solution) -> bool:
     """Whether w* is zero, or is no more than what rounding the data has left of a sum that cancels."""
-    cancelled = CANCELLED * mass(best.problem, best.alpha) * (best.problem.model in ("nu_svc", "one_class"))
+    can_cancel = best.problem.model in ("nu_svc", "one_class")
+    cancelled = CANCELLED * mass(best.problem, best.alpha) if can_cancel else 0.0
     return best.report.trivial or best.norm_w <= max(best.report.radius, cancelled)
 
 
@@ -153,17 +160,3 @@ def mass(problem: Problem, alpha: Array) -> float:
 def sensitivity(problem: Problem, alpha: Array) -> float:
     """The most that f can move at any row, for each unit of relative error in alpha or in the kernel."""
     return mass(problem, alpha) * float(lengths(problem, Answer(alpha)).max())
-
-
-def split(problem: Problem, beta: Array) -> Array:
-    """alpha from the signed coefficients in w = sum beta_i phi(x_i)."""
-    if not problem.regression:
-        return beta * problem.y
-    alpha = np.maximum(np.r_[beta, -beta], 0)
-    room = np.maximum(problem.bounds - abs(beta), 0)
-    if problem.model == "nu_svr" and room.any():
-        # Where the tube has shrunk to nothing, alpha_i and alpha*_i are both positive and beta hides it.
-        missing = problem.nu * problem.bounds.sum() - alpha.sum()
-        if missing > kkt.BLUR[0] * alpha.sum():
-            alpha += np.tile(room, 2) * (missing / (2 * room.sum()))
-    return alpha

@@ -17,9 +17,9 @@ from ..kernels.matrix import KernelMatrix
 from ..kernels.rows import Array, Matrix, dense
 from ..problem import Problem, read_weights
 from . import from_libsvm, from_sklearn
+from .answers import split
 from .fitted import Fitted, Part, check_labels
 from .matching import Matching, match
-from .standards import split
 
 DRIFT_ROWS = 256  # on so many rows the model's own support vectors are compared with the data's
 
@@ -37,8 +37,9 @@ class Training:
     def located(self) -> Array | Matching:
         """The row of each support vector, or a way to find it."""
         support, vectors = self.fitted.support, self.fitted.vectors
-        countings = [np.flatnonzero(self.weights)] * self.fitted.counts_weighted_rows
-        countings.append(np.arange(len(self.weights)))
+        countings = [np.arange(len(self.weights))]
+        if self.fitted.counts_weighted_rows:
+            countings.insert(0, np.flatnonzero(self.weights))
         readings = []
         if support is not None:
             readings = [rows[support] for rows in countings if ((support >= 0) & (support < len(rows))).all()]
@@ -69,6 +70,7 @@ class Training:
 
     def answer(self, part: Part, problem: Problem, rows: Array) -> tuple[Answer, float]:
         """The model's answer to that problem, and how far its own support vectors move its f."""
+        # A Problem takes the greater label as the positive one.
         scale = -1.0 if part.negative is not None and part.positive < part.negative else 1.0
         if part.coefficients is None:
             return Answer(None, scale * part.b, scale * part.w), 0.0  # type: ignore[arg-type]
@@ -118,8 +120,7 @@ def drift(problem: Problem, vectors: Matrix, positions: Array, coefficients: Arr
 def read(model: Any, X: Any, y: Any, sample_weight: Any, *, class_weighted: bool) -> Training:
     """Any model that `audit` takes, with its data checked against it."""
     model, X = from_sklearn.unwrap(model, X)
-    n = X.shape[0] if getattr(X, "shape", ()) else len(X) if hasattr(X, "__len__") else 0
-    if not n:
+    if not (n := count_rows(X)):
         raise InputError("X is empty; audit needs the data that the model was fitted to")
     y, weights = None if y is None else inputs.column("y", y, n), read_weights(sample_weight, n)
     if isinstance(model, str | os.PathLike | LibsvmModel):
@@ -139,6 +140,12 @@ def read(model: Any, X: Any, y: Any, sample_weight: Any, *, class_weighted: bool
     if fitted.vectors is not None:
         fitted = replace(fitted, vectors=stored_like(X, fitted.vectors))
     return Training(fitted, X, y, weights)
+
+
+def count_rows(X: Any) -> int:
+    if getattr(X, "shape", ()):
+        return X.shape[0]
+    return len(X) if hasattr(X, "__len__") else 0
 
 
 def stored_like(X: Matrix, vectors: Matrix) -> Matrix:

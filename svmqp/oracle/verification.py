@@ -9,15 +9,16 @@ from .. import inputs
 from ..answer import Answer
 from ..errors import InputError
 from ..judge import check_mercer
-from ..kernels.rows import Array, dense
+from ..kernels.rows import Array
 from ..problem import Problem
 from ..reference import ExactSolution
 from ..report import Check, Report
 from ..solution import Solution
 from . import diagnosis, kkt
+from .answers import read
+from .failure import Failure
 from .findings import Finding
-from .nearby import Failure
-from .standards import GRACE, Standard, split
+from .standards import GRACE, Standard, adding
 
 
 def verify(
@@ -50,15 +51,15 @@ def verify(
         solution = alpha.rounded if isinstance(alpha, ExactSolution) else alpha
         answer = read(problem, Answer(solution.alpha, solution.b, solution.w))
         # The internal form keeps digits that the public one has lost. Its slacks belong to its own problem.
-        report = standard.judge(
-            problem,
-            solution.answer if solution.problem is problem else replace(solution.answer, xi=None, mu=None),
-        )
+        internal = solution.answer
+        if solution.problem is not problem:
+            internal = replace(internal, xi=None, mu=None)
+        report = standard.judge(problem, internal)
     else:
         answer = read(problem, Answer(alpha, b, w))
         report = standard.judge(problem, answer)
     if report.verdict == "pass" and not check_mercer(problem, allow_indefinite=True):
-        report = replace(report, checks=report.checks | {"convexity": Check("convexity", 0, 0, error=np.inf)})
+        report = adding(report, Check("convexity", 0, 0, error=np.inf))
     return finding(problem, answer, report, standard, search=diagnose)
 
 
@@ -80,36 +81,6 @@ def check_problem(problem: Any) -> None:
 
 def check_tol(tol: Any) -> float:
     return inputs.check_number("tol", tol, "a positive finite number", lambda value: 0 < value < np.inf)
-
-
-def read(problem: Problem, answer: Answer) -> Answer:
-    """The answer in float64 and in the judge's shapes. NaN is kept: it is a wrong answer, not bad input."""
-    if answer.alpha is None and answer.w is None:
-        raise InputError("an answer needs alpha, or w for the linear kernel")
-    if answer.w is not None and not problem.linear:
-        raise InputError(f"w can be given for the linear kernel only, not for {problem.kernel}")
-    alpha: Any = vector("alpha", answer.alpha, problem.n, *[2 * problem.n] * problem.regression)
-    if alpha is not None and problem.regression and len(alpha) == problem.n:
-        alpha = split(problem, alpha)
-    b, w = vector("b", answer.b, 1), vector("w", answer.w, problem.X.shape[-1])
-    return replace(answer, alpha=alpha, b=None if b is None else float(b[0]), w=w, bits=0)
-
-
-def vector(name: str, values: Any, *sizes: int) -> Array | None:
-    """A row, a column or a flat list of one of these sizes, as a flat copy."""
-    if values is None:
-        return None
-    try:
-        if np.iscomplexobj(values):
-            raise TypeError
-        array = np.array(dense(values), float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must hold real numbers, not {str(values)[:40]!r}") from None
-    if array.size not in sizes or array.squeeze().ndim > 1:
-        wanted = "be one number" if name == "b" else f"have {' or '.join(map(str, sizes))} entries"
-        hint = "; rows that are not support vectors need a 0" * (name == "alpha" and array.size < sizes[0])
-        raise InputError(f"{name} must {wanted}, but its shape is {array.shape}{hint}")
-    return array.ravel()
 
 
 def finding(problem: Problem, answer: Answer, report: Report, standard: Standard, *, search: bool) -> Finding:

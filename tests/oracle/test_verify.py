@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 import svmqp
 from svmqp import RBF, InputError, Linear, Problem, solve, verify
 from svmqp.answer import Answer
-from svmqp.oracle import audit_answer, nearby
+from svmqp.oracle import audit_answer, failure
 
 LI_HANG = Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 
@@ -113,8 +113,26 @@ def test_a_wrong_C_is_found_behind_a_loose_tolerance(cancer):
     assert "C = 10, not 1 (KKT violation" in verify(problem, answer.alpha, answer.b).diagnosis.message
 
 
+@pytest.mark.parametrize(
+    ("stated", "used", "words"),
+    [(Linear(), RBF(0.5), "rbf kernel at gamma = 0.5,"), (RBF(0.5), Linear(), "the linear kernel")],
+)
+def test_the_other_default_kernel_is_named(cancer, stated, used, words):
+    answer = by_svc(Problem(*cancer, kernel=used))
+    assert words in verify(Problem(*cancer, kernel=stated), answer.alpha, answer.b).diagnosis.message
+
+
+@pytest.mark.parametrize(("tol", "said"), [(1e-3, True), (0.5, False)])
+def test_an_answer_as_good_as_libsvms_is_told_so(cancer, tol, said):
+    problem = Problem(*cancer, kernel=RBF(0.5))
+    answer = by_svc(problem, tol=tol)
+    diagnosis = verify(problem, answer.alpha, answer.b).diagnosis
+    assert diagnosis.code == "stopped_early"
+    assert ("usual tolerance" in diagnosis.message) == said
+
+
 def test_the_search_gives_up_in_time(cancer, monkeypatch):
-    monkeypatch.setattr(nearby, "SEARCH_SECONDS", -1)
+    monkeypatch.setattr(failure, "SEARCH_SECONDS", -1)
     problem = Problem(*cancer)
     s = solve(problem.replace(C=2))
     assert "ran out of time" in verify(problem, s.alpha, s.b).diagnosis.message
