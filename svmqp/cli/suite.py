@@ -1,13 +1,16 @@
 """`svmqp suite`: the conformance suite, for a solver in any language."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from svmqp.cli import FAILED
-from svmqp.cli.output import working
-from svmqp.errors import InputError
+from ..errors import InputError
+from . import FAILED
+from .output import working
+
+if TYPE_CHECKING:
+    from ..testing import Result, Suite
 
 Names = list[str] | None
 
@@ -50,27 +53,32 @@ def suite(
 
     For each case, `COMMAND problem.json answer.json` is run, and must write the answer to the second file.
     """
-    from svmqp import testing
-    from svmqp.testing.case import TIERS
-    from svmqp.testing.suite import select
+    from .. import testing
+    from ..testing.case import TIERS
+    from ..testing.suite import select
 
     if bool(command) + bool(export) + list_cases != 1:
         raise InputError("give one of COMMAND, --export DIR and --list")
     tiers = names(tier) or (TIERS[:2] if command else TIERS)
-    tiers, chosen = TIERS if "all" in tiers else tiers, names(case) or None
+    if "all" in tiers:
+        tiers = TIERS
+    chosen = names(case) or None
     if command:
-        solver = testing.Command(
-            command[0] if len(command) == 1 and not Path(command[0]).is_file() else command, tol=tol
+        quoted = len(command) == 1 and not Path(command[0]).is_file()
+        declared = testing.Suite(
+            testing.Command(command[0] if quoted else command),
+            tol=tol,
+            kernels=names([kernels]),
+            weights=weights,
+            hard_margin=hard_margin,
+            tiers=tiers,
+            cases=chosen,
+            expected_failures=names(xfail),
+            timeout=timeout,
+            size=size,
+            seed=seed,
         )
-        declared: dict[str, Any] = {
-            "kernels": names([kernels]),
-            "weights": weights,
-            "hard_margin": hard_margin,
-        }
-        declared |= {"tol": tol, "expected_failures": names(xfail), "timeout": timeout}
-        return run(
-            testing.Suite(solver, tiers=tiers, cases=chosen, size=size, seed=seed, **declared), jobs, junit
-        )
+        return run(declared, jobs, junit)
     cases = select(testing.all_cases(size=size, seed=seed), tiers, chosen)
     if export:
         testing.export(export, cases)
@@ -84,15 +92,15 @@ def names(options: Names) -> list[str]:
     return [name for option in options or [] for name in option.replace(",", " ").split()]
 
 
-def run(cases: Any, jobs: int, junit: Path | None) -> None:
+def run(declared: "Suite", jobs: int, junit: Path | None) -> None:
     statuses = []
     with working("Running the suite") as show:
 
-        def progress(result: Any) -> None:
+        def progress(result: "Result") -> None:
             statuses.append(result.status)
-            show(f"{len(statuses)} of {len(cases.cases)} cases, {statuses.count('failed')} failed")
+            show(f"{len(statuses)} of {len(declared.cases)} cases, {statuses.count('failed')} failed")
 
-        results = cases.run(jobs=jobs, progress=progress)
+        results = declared.run(jobs=jobs, progress=progress)
     typer.echo(results)
     if junit:
         results.write_junit(junit)

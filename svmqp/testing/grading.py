@@ -14,7 +14,7 @@ from ..arithmetic import Floats
 from ..errors import InputError
 from ..kernels.matrix import KernelMatrix
 from ..oracle import Finding, audit_answer, verify
-from ..oracle.standards import GRACE
+from ..oracle.standards import GRACE, finite
 from .case import Case
 
 NO_OPTIMUM = {
@@ -32,10 +32,8 @@ def fault(case: Case, kind: str, content: Any, tol: float, *, diagnose: bool) ->
         return None if kind == "raised" and case.status != "optimal" else (kind, content)
     answer = Answer(content.get("alpha"), content["b"], content.get("w") if case.problem.linear else None)
     if answer.alpha is None and answer.w is None:
-        return (
-            "malformed",
-            f"the {case.problem.kernel.name} kernel needs alpha; or declare only the linear one",
-        )
+        kernel = case.problem.kernel.name
+        return "malformed", f"the {kernel} kernel needs alpha; or declare only the linear one"
     with judging:
         try:
             finding = audit_answer(case.problem, answer, tol, diagnose=False)
@@ -46,6 +44,8 @@ def fault(case: Case, kind: str, content: Any, tol: float, *, diagnose: bool) ->
             return None
         if diagnose:
             finding = audit_answer(case.problem, answer, tol)
+    if finding.diagnosis and not finite(finding.answer):  # every figure would be NaN
+        return finding.diagnosis.code, finding.diagnosis.message
     failed = [finding.line(check).strip() for check in finding.checks.values() if check.verdict == "fail"]
     lines = [" ".join(line.split()) for line in failed] + departures
     if finding.diagnosis and finding.verdict == "fail":
@@ -68,12 +68,11 @@ def within_gap(finding: Finding, tol: float) -> bool:
 def compare(case: Case, finding: Finding, tol: float) -> list[str]:
     """A line each for w and the decision values, if further from the optimum's than `tol` allows."""
     problem, counted = case.problem, np.flatnonzero(case.problem.sample_weight)
+    # g is <w*, phi(x)> at each row, `size` is |w*|, `apart` is |w - w*|, and `width` the spread of phi(x).
     if problem.linear:
-        g, apart = problem.X @ case.w, np.linalg.norm(finding.w - case.w)
-        size, width = (
-            np.linalg.norm(case.w),
-            np.linalg.norm(problem.X[counted] - problem.X[counted[0]], axis=1).max(),
-        )
+        g = problem.X @ case.w
+        apart, size = np.linalg.norm(finding.w - case.w), np.linalg.norm(case.w)
+        width = np.linalg.norm(problem.X[counted] - problem.X[counted[0]], axis=1).max()
     else:
         best = problem.coefficients(case.alpha)
         delta = problem.coefficients(finding.answer.alpha) - best
@@ -85,6 +84,7 @@ def compare(case: Case, finding: Finding, tol: float) -> list[str]:
     radius = np.sqrt(GRACE * tol * case.objective)
     if case.tier == "ill-conditioned":  # at a tiny C, the objective says nothing about w
         radius = min(radius, size / 2)
+    # Where f = g + b for an optimal b, the offsets all equal that b.
     offsets = (finding.decision_values - g)[counted]
     error = abs(offsets - np.clip((offsets.max() + offsets.min()) / 2, *case.b_interval)).max()
     limit, lines = radius * width + GRACE * tol, []

@@ -47,17 +47,15 @@ def planted(
         raise InputError(f"an optimum can be planted only under a semidefinite kernel, not {kernel}")
     for trial in range(200):
         weight = random.choice([0.5, 1.0, 2.0], n) if weights else np.ones(n)
-        plan = (
-            linear_plan(shape, weight, random)
-            if shape.linear
-            else kernel_plan(shape, weight, random, copies=trial > 50)
-        )
+        if shape.linear:
+            plan = linear_plan(shape, weight, random)
+        else:
+            plan = kernel_plan(shape, weight, random, copies=trial > 50)
         if plan:
             order = random.permutation(n)
             X, y, weight, alpha = (part[order] for part in plan[:4])
-            return known(
-                shape.replace(X=X, y=y, sample_weight=weight), alpha, plan[4], f"planted_{n}x{d}_{seed}"
-            )
+            problem = shape.replace(X=X, y=y, sample_weight=weight)
+            return known(problem, alpha, plan[4], f"planted_{n}x{d}_{seed}")
     raise InputError(f"no optimum could be planted for C = {C:g} and the kernel {kernel} on normal data")
 
 
@@ -66,18 +64,15 @@ def known(problem: Problem, alpha: Array, b: float, name: str) -> Case:
     beta, X = (alpha * problem.y)[support], problem.X[support]
     w = beta @ X if problem.linear else None
     squared_norm = beta @ problem.kernel(X, X) @ beta if w is None else w @ w
-    optimum = {
-        "objective": float(alpha.sum() - squared_norm / 2),
-        "w": w,
-        "b_interval": (b, b),
-        "alpha": alpha,
-    }
-    return Case(name, "basic", "Built backwards from its optimum.", problem, **optimum)  # type: ignore[arg-type]
+    objective = float(alpha.sum() - squared_norm / 2)
+    why = "Built backwards from its optimum."
+    return Case(name, "basic", why, problem, objective=objective, w=w, b_interval=(b, b), alpha=alpha)
 
 
 def linear_plan(shape: Problem, weight: Array, random: Any) -> Plan | None:
     """Choose alpha and each row's margin; then place the rows so that sum alpha_i y_i x_i = w."""
     n, d, C = len(weight), shape.X.shape[1], 1.0 if shape.hard else shape.C
+    # The rows are `free` ones on the margin, `pairs` of bounded ones inside it, and the rest outside.
     free, pairs = max(2, min(d, n // 4)), 0 if shape.hard else n // 6
     support = free + 2 * pairs
     y = np.r_[np.resize([1.0, -1.0], support), random.choice([1.0, -1.0], n - support, p=[0.3, 0.7])]
@@ -90,6 +85,7 @@ def linear_plan(shape: Problem, weight: Array, random: Any) -> Plan | None:
     margin, b = np.r_[np.ones(free), inside, outside], random.choice([-1, 1]) * random.uniform(0.3, 1.5)
     if (squared_norm := alpha @ margin) < CLEAR * alpha.sum():
         return None
+    # Along w, each row stands at its margin. Across w, the support vectors' weighted sum is made to vanish.
     direction = random.normal(size=d)
     direction /= np.linalg.norm(direction)
     across = random.normal(size=(n, d))

@@ -13,6 +13,7 @@ from typing import Any
 from ..errors import InputError
 from ..io.answer import AnswerFile, parse_answer
 from ..io.files import StrPath, read_text, write_whole
+from ..oracle.standards import USUAL_TOL
 from ..problem import Problem
 from .case import Case, problem_record
 from .isolation import ending, last_lines
@@ -29,19 +30,20 @@ class ProgramError(Exception):
 class Command:
     """A solver that runs `COMMAND problem.json answer.json`, with no shell. Text is split into words."""
 
-    def __init__(self, command: str | Sequence[StrPath], *, tol: float = 1e-3) -> None:
+    def __init__(self, command: str | Sequence[StrPath]) -> None:
         try:
             words = shlex.split(command, posix=os.name == "posix") if isinstance(command, str) else command
         except ValueError as error:
             raise InputError(f"the command {command!r} cannot be split into words: {error}") from None
-        self.words, self.tol = [os.fspath(word) for word in words], tol
+        self.words = [os.fspath(word) for word in words]
         if not self.words or not shutil.which(self.words[0]):
             raise InputError(f"no program {''.join(self.words[:1])!r} is found, or it is not executable")
 
-    def __call__(self, problem: Problem) -> AnswerFile:
+    def __call__(self, problem: Problem, tol: float = USUAL_TOL) -> AnswerFile:
+        """The program's answer. A Suite passes its own `tol`."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
             question, answer = Path(folder, "problem.json"), Path(folder, "answer.json")
-            write_files(question, problem_record(problem) | {"tol": self.tol})
+            write_files(question, problem_record(problem) | {"tol": tol})
             nothing = subprocess.DEVNULL
             run = subprocess.run([*self.words, question, answer], stdin=nothing, stdout=nothing, stderr=log)
             if run.returncode:
@@ -55,7 +57,7 @@ class Command:
                 raise ProgramError("malformed", f"the answer file is wrong: {error}") from None
 
     def __repr__(self) -> str:
-        return f"svmqp.testing.Command({self.words!r}, tol={self.tol!r})"
+        return f"svmqp.testing.Command({self.words!r})"
 
 
 def write_files(path: Path, record: dict[str, Any]) -> None:

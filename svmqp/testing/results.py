@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from textwrap import indent
+from textwrap import fill, indent
 from xml.etree import ElementTree
 
 from ..io.files import StrPath, write_whole
@@ -38,6 +39,15 @@ class Result:
         return printable(f"{title}\n{indent(body, '    ')}".rstrip())
 
 
+def first_of_each_cause(results: Sequence[Result]) -> list[int]:
+    """Where each cause of failure first shows. One bug fails many cases, mostly in the same way."""
+    first: dict[str, int] = {}
+    for index, result in enumerate(results):
+        if result.status == "failed":
+            first.setdefault(result.cause, index)
+    return list(first.values())
+
+
 @dataclass(frozen=True, repr=False)
 class Results:
     """The result of every case, in the suite's order."""
@@ -58,7 +68,13 @@ class Results:
         return self.ok
 
     def __repr__(self) -> str:
-        lines = [f"{failure}\n" for failure in self.failures]
+        lines = []
+        for index in first_of_each_cause(self.cases):
+            first = self.cases[index]
+            lines.append(f"{first}\n")
+            if others := [r.name for r in self.failures if r.cause == first.cause and r is not first]:
+                names = printable(f"FAILED too with {first.cause}: {', '.join(others)}")
+                lines.append(fill(names, 100, subsequent_indent="    ", break_on_hyphens=False) + "\n")
         for tier in dict.fromkeys(result.tier for result in self.cases):
             counts = Counter(result.status for result in self.cases if result.tier == tier)
             lines.append(f"{tier}: " + ", ".join(f"{counts[s]} {s}" for s in STATUSES if counts[s]))
@@ -72,25 +88,19 @@ class Results:
         skipped = sum(result.status in ("skipped", "xfailed") for result in self.cases)
         totals = {"tests": len(self.cases), "failures": len(self.failures), "errors": 0, "skipped": skipped}
         root = ElementTree.Element("testsuites")
-        suite = ElementTree.SubElement(
-            root, "testsuite", {key: str(n) for key, n in totals.items()}, name="svmqp"
-        )
+        suite = child(root, "testsuite", name="svmqp", **totals)
         for result in self.cases:
-            about = {
-                "classname": f"svmqp.{result.tier}",
-                "name": result.name,
-                "time": f"{result.seconds:.3f}",
-            }
-            element = ElementTree.SubElement(
-                suite, "testcase", {key: printable(v) for key, v in about.items()}
-            )
+            seconds = f"{result.seconds:.3f}"
+            case = child(suite, "testcase", classname=f"svmqp.{result.tier}", name=result.name, time=seconds)
             if result.status != "passed":
-                tag, headline = (
-                    "failure" if result.status == "failed" else "skipped",
-                    result.message.split("\n")[0],
-                )
-                ElementTree.SubElement(
-                    element, tag, type=result.cause, message=printable(headline)
-                ).text = str(result)
+                tag = "failure" if result.status == "failed" else "skipped"
+                headline = result.message.partition("\n")[0]
+                child(case, tag, type=result.cause, message=headline).text = str(result)
         ElementTree.indent(root)
         write_whole(path, ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
+
+
+def child(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
+    return ElementTree.SubElement(
+        parent, tag, {key: printable(str(value)) for key, value in attributes.items()}
+    )

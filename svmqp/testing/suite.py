@@ -16,11 +16,12 @@ from .catalogue import all_cases
 from .grading import fault
 from .isolation import Isolated
 from .protocol import Command
-from .results import Result, Results
+from .results import Result, Results, first_of_each_cause
 from .shrinking import as_code, shrink
 
-SHRUNK = 3  # failures in one run; the rest are mostly the same bug again
+SHRUNK = 3  # failures in one run
 MOST_VALUES_SHOWN = 400
+NO_ANSWER = {"raised", "crashed", "timeout", "malformed"}
 LONGEST = 10**6  # seconds; system timers overflow not far above this
 
 
@@ -58,6 +59,9 @@ class Suite:
             timeout = check_number(
                 "timeout", timeout, f"in (0, {LONGEST:,}] seconds", lambda s: 0 < s <= LONGEST
             )
+        self.name = name_in_code(solver)
+        if isinstance(solver, Command):
+            solver = partial(solver, tol=self.tol)
         self.solver = Isolated(solver, timeout)
         self.kernels = [check_choice("each kernel", kernel, tuple(KERNELS)) for kernel in listed(kernels)]
         self.weights, self.hard_margin, self.size, self.seed = weights, hard_margin, size, seed
@@ -71,10 +75,8 @@ class Suite:
         for name in self.expected:
             named(name, [*known, *self.cases])
         if all(map(self.lacks, self.cases)):
-            raise InputError(
-                "no case is left to run: "
-                + "; ".join(sorted(set(map(self.lacks, self.cases))) or ["none chosen"])
-            )
+            reasons = "; ".join(sorted(set(map(self.lacks, self.cases))))
+            raise InputError(f"no case is left to run: {reasons or 'none chosen'}")
 
     def lacks(self, case: Case) -> str:
         """Why a case is skipped; empty if it is not."""
@@ -98,14 +100,12 @@ class Suite:
         try:
             for result in parallel(tasks):
                 if result.status == "failed" and result.name in self.expected:
-                    result = replace(
-                        result, status="xfailed", message=f"{self.expected[result.name]}\n{result.message}"
-                    )
+                    reason = self.expected[result.name]
+                    result = replace(result, status="xfailed", message=f"{reason}\n{result.message}")
                 results.append(result)
                 if progress:
                     progress(result)
-            failed = [index for index, result in enumerate(results) if result.status == "failed"]
-            for index in sorted(failed, key=lambda index: results[index].cause == "timeout")[:SHRUNK]:
+            for index in first_of_each_cause(results)[:SHRUNK]:
                 results[index] = self.with_snippet(self.cases[index], results[index])
         finally:
             self.solver.close()
@@ -132,20 +132,22 @@ class Suite:
         __tracebackhide__ = True
         result = grade(self.solver, case, self.tol)
         if result.status == "failed":
-            raise AssertionError(
-                str(result if case.name in self.expected else self.with_snippet(case, result))
-            )
+            if case.name not in self.expected:
+                result = self.with_snippet(case, result)
+            raise AssertionError(str(result))
 
     def with_snippet(self, case: Case, result: Result) -> Result:
         """The failure with code that shows it again, on as few rows as will."""
 
         def fails(trial: Case) -> bool:
-            kind, content = self.solver(trial.problem)
-            alike = kind == (result.cause if result.cause in ("raised", "crashed", "malformed") else "answer")
-            return alike and fault(trial, kind, content, self.tol, diagnose=False) is not None
+            found = fault(trial, *self.solver(trial.problem), self.tol, diagnose=False)
+            if found is None:
+                return False
+            # One bug can show under several diagnoses, but a crash or an exception is another bug.
+            return found[0] == result.cause or NO_ANSWER.isdisjoint({found[0], result.cause})
 
         small = case if result.cause == "timeout" else shrink(case, fails)  # each trial would cost the limit
-        problem, solver = small.problem, self.solver.solver
+        problem = small.problem
         options = {"tol": self.tol, "kernels": [problem.kernel.name]}
         options |= {"weights": True} if (problem.sample_weight != 1).any() else {}
         options |= {"hard_margin": True} if problem.hard else {}
@@ -156,11 +158,17 @@ class Suite:
         else:
             lines, chosen = [], repr(case.name)
             options |= {"size": self.size, "seed": self.seed}
-        name = repr(solver) if isinstance(solver, Command) else getattr(solver, "__name__", "")
-        name = name if name.isidentifier() or isinstance(solver, Command) else "solver"
         arguments = "".join(f", {key}={value!r}" for key, value in options.items())
-        call = f"svmqp.testing.check_solver({name}, cases=[{chosen}]{arguments})"
+        call = f"svmqp.testing.check_solver({self.name}, cases=[{chosen}]{arguments})"
         return replace(result, snippet="\n".join(["import svmqp", *lines, call]))
+
+
+def name_in_code(solver: Callable[[Problem], Any]) -> str:
+    """What a snippet calls the solver."""
+    if isinstance(solver, Command):
+        return repr(solver)
+    name = getattr(solver, "__name__", "")
+    return name if name.isidentifier() else "solver"
 
 
 def grade(solver: Isolated, case: Case, tol: float, lacking: str = "") -> Result:
@@ -170,9 +178,8 @@ def grade(solver: Isolated, case: Case, tol: float, lacking: str = "") -> Result
     kind, content = solver(case.problem)
     seconds = time.monotonic() - began
     if found := fault(case, kind, content, tol, diagnose=True):
-        return Result(
-            case.name, case.tier, "failed", found[0], f"{found[1]}\nThe case: {case.why}", seconds=seconds
-        )
+        cause, said = found
+        return Result(case.name, case.tier, "failed", cause, f"{said}\nThe case: {case.why}", seconds=seconds)
     return Result(case.name, case.tier, "passed", seconds=seconds)
 
 
@@ -193,14 +200,13 @@ def select(known: list[Case], tiers: Collection[str], chosen: Collection[Any] | 
     tiers = [check_choice("each tier", tier, TIERS) for tier in listed(tiers)]
     if chosen is None:
         return [case for case in known if case.tier in tiers]
-    return [
-        solved(item, f"problem_{index}")
-        if isinstance(item, Problem)
-        else item
-        if isinstance(item, Case)
-        else named(item, known)
-        for index, item in enumerate(listed(chosen))
-    ]
+
+    def as_case(item: Any, index: int) -> Case:
+        if isinstance(item, Problem):
+            return solved(item, f"problem_{index}")
+        return item if isinstance(item, Case) else named(item, known)
+
+    return [as_case(item, index) for index, item in enumerate(listed(chosen))]
 
 
 def check_solver(solver: Callable[[Problem], Any], *, jobs: int | None = None, **options: Any) -> Results:

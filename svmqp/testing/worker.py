@@ -20,17 +20,15 @@ def attempt(solver: Callable[[Any], Any], problem: Any) -> tuple[str, Any]:
         found = solver(problem)
     except (Exception, SystemExit) as error:
         where = "".join(traceback.format_tb(error.__traceback__)[1:][-1:])
-        return getattr(
-            error, "suite_outcome", ("raised", f"{type(error).__name__}: {error}\n{where}".rstrip())
-        )
+        said = f"{type(error).__name__}: {error}\n{where}".rstrip()
+        return getattr(error, "suite_outcome", ("raised", said))
     parts = {}
     for name in ("alpha", "b", "w"):
         value = found.get(name) if isinstance(found, Mapping) else getattr(found, name, None)
+        if value is None:
+            continue
         try:
-            if value is not None:
-                parts[name] = np.asarray(
-                    value.toarray() if hasattr(value, "toarray") else value, float
-                ).ravel()
+            parts[name] = np.asarray(value.toarray() if hasattr(value, "toarray") else value, float).ravel()
         except (TypeError, ValueError):
             return "malformed", f"{name} must hold numbers, not {value!r:.60}"
     if "b" not in parts or len(parts) < 2:

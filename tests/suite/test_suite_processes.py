@@ -128,6 +128,13 @@ def test_a_program_refuses_by_its_exit_status_and_not_by_dying(code, cause):
     assert Suite(solver, cases="hard_xor", hard_margin=True, timeout=None).run().cases[0].cause == cause
 
 
+def test_a_program_is_told_the_tolerance_that_it_is_held_to(monkeypatch):
+    monkeypatch.setattr("svmqp.testing.shrinking.SECONDS", 0)
+    code = "import json, sys; sys.exit(f'told {json.load(open(sys.argv[1]))[\"tol\"]}')"
+    suite = Suite(svmqp.testing.Command([sys.executable, "-c", code]), tol=1e-7, cases="w_zero")
+    assert "told 1e-07" in suite.run().failures[0].message
+
+
 def test_export_and_list(tmp_path):
     assert suite_command("--export", tmp_path / "cases", "--tier", "degenerate").exit_code == 0
     listed = [line.split()[0] for line in suite_command("--list", "--tier", "degenerate").output.splitlines()]

@@ -48,6 +48,24 @@ def test_each_bug_is_caught_and_shrinks_to_a_snippet_that_fails(bug):
         exec(f"{call}, timeout=None)", names)
 
 
+def test_one_bug_is_described_once_and_every_failure_is_named():
+    def solver(problem):
+        return smo(problem) | {"b": np.nan}
+
+    results = Suite(solver, timeout=None).run()
+    assert str(results).count("overflow in b.") == 1
+    assert len(results.failures) > 30 and all(failure.name in str(results) for failure in results.failures)
+
+
+def test_an_alpha_for_the_support_vectors_only_shrinks():
+    def solver(problem):
+        found = smo(problem)
+        return found | {"alpha": found["alpha"][found["alpha"] > 0]}
+
+    failure = Suite(solver, cases="planted_linear", timeout=None).run().failures[0]
+    assert failure.cause == "malformed" and "svmqp.Problem(" in failure.snippet
+
+
 def loose_interior_point(problem):
     import cvxpy as cp
 
