@@ -17,9 +17,10 @@ from ..errors import InputError
 from ..inputs import check_choice, check_number
 from ..io.files import StrPath
 from ..io.libsvm_model import write_model
-from ..kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
+from ..kernels import Kernel, Linear, Precomputed
 from ..kernels.rows import Array, Matrix, dense
 from ..kernels.tiles import expansion
+from ..oracle.fitted import libsvm_kernel
 from ..problem import read_weights
 from ..solution import Solution
 from .libsvm import as_libsvm
@@ -55,6 +56,12 @@ class KernelMachine(BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Solve to a relative duality gap of `tol`. Row i counts `sample_weight[i]` times."""
         self._check_parameters()
+        if self.max_iter != -1:
+            warnings.warn(
+                "max_iter counts svmqp's rounds, not LIBSVM's pair steps, and never gives a half-trained"
+                " model: fit reaches tol or raises ConvergenceError",
+                stacklevel=2,
+            )
         previous = getattr(self, "_training", None) if self.warm_start else None
         for name in [name for name in vars(self) if name.endswith("_") or name in ("_training", "_w")]:
             delattr(self, name)  # a fit that fails must not leave a mixture of two models
@@ -75,39 +82,25 @@ class KernelMachine(BaseEstimator):
         for name in ("warm_start", "allow_indefinite", "break_ties"):
             if (value := getattr(self, name, False)) not in (True, False):
                 raise InputError(f"{name} must be True or False, not {value!r}")
-        if self.max_iter != -1:
-            warnings.warn(
-                "max_iter counts svmqp's rounds, not LIBSVM's pair steps, and never gives a half-trained"
-                " model: fit reaches tol or raises ConvergenceError",
-                stacklevel=3,
-            )
-
-    def _named_kernel(self) -> Kernel:
-        match check_choice("kernel", self.kernel, ("linear", "poly", "rbf", "sigmoid", "precomputed")):
-            case "linear":
-                return Linear()
-            case "poly":
-                return Polynomial(self.degree, self.gamma, self.coef0)
-            case "rbf":
-                return RBF(self.gamma)
-            case "sigmoid":
-                return Sigmoid(self.gamma, self.coef0)
-        return Precomputed()
 
     def _read_training_data(self, X: Any, y: Any) -> tuple[Kernel, Matrix, Any]:
         """The kernel with gamma found from all rows, so that every pair of classes has the same one."""
-        self._function = (
-            None if isinstance(self.kernel, Kernel | type) or not callable(self.kernel) else self.kernel
-        )
         kernel: Kernel
-        if self._function:  # called once, on X as it came, which may be any collection
-            kernel, X = Precomputed(), self._function(X, X)
+        self._function = None
+        if isinstance(self.kernel, Kernel):
+            kernel = self.kernel
+        elif callable(self.kernel) and not isinstance(self.kernel, type):
+            self._function = self.kernel  # called once, on X as it came, which may be any collection
+            kernel, X = Precomputed(), self.kernel(X, X)
         else:
-            kernel = self.kernel if isinstance(self.kernel, Kernel) else self._named_kernel()
+            name = check_choice("kernel", self.kernel, ("linear", "poly", "rbf", "sigmoid", "precomputed"))
+            kernel = libsvm_kernel(name, self.degree, self.gamma, self.coef0)
         if self._function is None and kernel.name != "spectrum":
             with as_input_errors():
-                checked = validate_data(self, X, "no_validation" if self._model == "one_class" else y, **DATA)
-            X, y = (checked, None) if self._model == "one_class" else checked
+                if self._model == "one_class":
+                    X = validate_data(self, X, **DATA)
+                else:
+                    X, y = validate_data(self, X, y, **DATA)
         data = kernel.read(X)
         if isinstance(kernel, Precomputed) and data.shape[0] != data.shape[1]:
             raise InputError(f"a precomputed kernel needs a square matrix, not one of shape {data.shape}")
@@ -178,10 +171,10 @@ class KernelMachine(BaseEstimator):
                     f"the kernel function returned {X.shape[1]} columns for {len(columns)} points"
                 )
         else:
-            with as_input_errors():
-                X = kernel.read(
-                    X if kernel.name == "spectrum" else validate_data(self, X, reset=False, **DATA)
-                )
+            if kernel.name != "spectrum":
+                with as_input_errors():
+                    X = validate_data(self, X, reset=False, **DATA)
+            X = kernel.read(X)
             columns = self.support_ if isinstance(kernel, Precomputed) else columns
         if isinstance(kernel, Linear):
             return dense(X @ self._w.T) + self.intercept_

@@ -65,9 +65,8 @@ class Classifier(ClassifierMixin, KernelMachine):
     def _pack(self, training: Training) -> tuple[Array, Array, Array]:
         k, n = len(self.classes_), len(training.weights)
         coefficients, owner = np.zeros((k - 1, n)), np.full(n, -1)
-        for (i, j), part, outcome in zip(
-            combinations(range(k), 2), training.parts, training.outcomes, strict=True
-        ):
+        pairs = combinations(range(k), 2)
+        for (i, j), part, outcome in zip(pairs, training.parts, training.outcomes, strict=True):
             for own, row, chosen in ((i, j - 1, outcome.beta < 0), (j, i, outcome.beta > 0)):
                 coefficients[row, part.rows[chosen]] = outcome.beta[chosen]
                 owner[part.rows[chosen]] = own
@@ -118,9 +117,9 @@ class Classifier(ClassifierMixin, KernelMachine):
         scores = self.decision_function(X) if self.break_ties else self._values(X)
         if len(self.classes_) == 2:
             return self.classes_[(scores.ravel() >= 0).astype(int)]
-        return self.classes_[
-            (scores if self.break_ties else self._tally(scores, strict=True)[0]).argmax(axis=1)
-        ]
+        if not self.break_ties:
+            scores, _ = self._tally(scores, strict=True)
+        return self.classes_[scores.argmax(axis=1)]
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -24,20 +24,18 @@ MOST_ERROR = 1e-6  # in f(x), relative to max(1, |f|), from summing a linear mod
 
 def as_libsvm(model: Any, svm_type: str, kernel: Kernel) -> LibsvmModel:
     """The record of a model file that gives the same predictions."""
-    if kernel.name not in KERNEL_TYPES or (
-        isinstance(kernel, Precomputed) and not isinstance(model.kernel, str | Kernel)
-    ):
+    is_function = not isinstance(model.kernel, str | Kernel)
+    if is_function or kernel.name not in KERNEL_TYPES:
         raise InputError(f"a LIBSVM model file cannot hold the kernel {model.kernel}")
     labels = tuple(model.classes_.tolist()) if svm_type in CLASSIFIERS else ()
     sign = -1.0 if len(labels) == 2 else 1.0
+    serial = isinstance(kernel, Precomputed)  # then the file numbers its support vectors, from 1
     record = LibsvmModel(
         svm_type=svm_type,
         kernel_type=KERNEL_TYPES[kernel.name],
         rho=-sign * model.intercept_,
         coefficients=sign * dense(model.dual_coef_),
-        support_vectors=model.support_[:, None] + 1
-        if isinstance(kernel, Precomputed)
-        else model.support_vectors_,
+        support_vectors=model.support_[:, None] + 1 if serial else model.support_vectors_,
         labels=labels,
         counts=tuple(model.n_support_.tolist()) if labels else (),
         **asdict(kernel),

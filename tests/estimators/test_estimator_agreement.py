@@ -101,6 +101,7 @@ def test_real_data(data_dir, name, file, kernel):
         low, high = solution.b_interval
         assert abs(apart).max() <= 1e-4 * max(1, abs(other).max()) + (high - low) / 2 / (solution.rho or 1)
     assert svmqp.audit(ours, data, labels).verdict == "pass"
+    assert svmqp.audit(getattr(svm, name)(kernel=kernel, **options).fit(data, labels), data, labels)
 
 
 def svm_predict(model, data, folder):
