@@ -14,13 +14,11 @@ def derive(
     list_names: Annotated[bool, typer.Option("--list", help="Show the chapters' names.")] = False,
 ) -> None:
     """Check the derivations step by step, and write them as Markdown and LaTeX."""
-    from ..derivations import NAMES, chapter, render
-    from ..io.files import write_whole
+    from ..derivations import NAMES, chapter, write
 
     if list_names:
         for key in NAMES:
             typer.echo(f"{key:<18} {chapter(key).title}")
         return
-    for file, text in render([name] if name else NAMES).items():
-        write_whole(out / file, text)
-        typer.echo(out / file)
+    for path in write(out, [name] if name else NAMES):
+        typer.echo(path)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from pathlib import Path
 
 from ..errors import InputError
-from .rendering import as_latex, as_markdown
+from ..io.files import read_text, write_whole
+from .rendering import STAMP, as_latex, as_markdown
 from .steps import Chapter
 
 NAMES = (
@@ -19,7 +21,9 @@ NAMES = (
     "claims",
 )
 
-_INDEX = """# Derivations
+_INDEX = """<!-- {stamp} -->
+
+# Derivations
 
 `svmqp derive` writes these pages, each with a LaTeX twin. Every displayed formula is the very text that was
 parsed and checked, and the note under it says how. The prose between formulas is not checked.
@@ -40,7 +44,7 @@ def chapter(name: str) -> Chapter:
     """The chapter of this name, one of NAMES."""
     if name not in NAMES:
         raise InputError(f"No chapter is named {name!r}. The names are {', '.join(NAMES)}.")
-    return import_module(f"svmqp.derivations.chapters.{name.replace('-', '_')}").CHAPTER
+    return import_module(f".chapters.{name.replace('-', '_')}", __name__).CHAPTER
 
 
 def render(names: Iterable[str] = NAMES) -> dict[str, str]:
@@ -51,5 +55,16 @@ def render(names: Iterable[str] = NAMES) -> dict[str, str]:
         files |= {f"{name}.md": as_markdown(blocks), f"{name}.tex": as_latex(blocks)}
     if len(files) == 2 * len(NAMES):
         links = (f"{k}. [{chapter(name).title}]({name}.md)" for k, name in enumerate(NAMES, 1))
-        files["README.md"] = _INDEX.format(chapters="\n".join(links))
+        files["README.md"] = _INDEX.format(stamp=STAMP, chapters="\n".join(links))
     return files
+
+
+def write(folder: Path, names: Iterable[str] = NAMES) -> list[Path]:
+    """Check the chapters and write their files. A writer's own smo.tex or README.md is never replaced."""
+    files = {folder / name: text for name, text in render(names).items()}
+    for path in files:
+        if path.is_file() and STAMP not in read_text(path).partition("\n")[0]:
+            raise InputError(f"{path} was not written by svmqp derive. Move it, or choose another folder.")
+    for path, text in files.items():
+        write_whole(path, text)
+    return list(files)

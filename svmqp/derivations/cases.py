@@ -24,19 +24,15 @@ _IN_BALLS = "Computed in ball arithmetic; each digit shown is correctly rounded.
 def _python(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_python, value))}]"
-    return (
-        "math.inf" if value == math.inf else f'Fraction("{value}")' if isinstance(value, str) else str(value)
-    )
+    if isinstance(value, str):
+        return f'Fraction("{value}")'
+    return "math.inf" if value == math.inf else str(value)
 
 
 def _exact(value: Any) -> Any:
-    return (
-        list(map(_exact, value))
-        if isinstance(value, list)
-        else Fraction(value)
-        if isinstance(value, str)
-        else value
-    )
+    if isinstance(value, list):
+        return list(map(_exact, value))
+    return Fraction(value) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True)
@@ -58,15 +54,9 @@ class Solved:
         low, high = solution.b_interval
         b = Fraction(self.b) if self.b else solution.b
         errors = sum(label * (solution.w @ row + b) <= 0 for row, label in zip(X, y, strict=True))
-        found = {
-            "alpha": list(solution.alpha),
-            "w": solution.w,
-            "b": b,
-            "L": low,
-            "H": high,
-            "e": int(errors),
-        }
-        return {"x": X, "y": y, "C": self.C, "unique": solution.alpha_unique, **found}
+        given = {"x": X, "y": y, "C": self.C}
+        optimum = {"alpha": list(solution.alpha), "w": solution.w, "b": b, "unique": solution.alpha_unique}
+        return given | optimum | {"L": low, "H": high, "e": int(errors)}
 
     def holds(self, definitions: Definitions) -> bool:
         """Whether it holds in rational arithmetic."""

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from .steps import Block
 
+STAMP = "Written by svmqp derive, which replaces this file each time."
+
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage{amsmath, amssymb}
@@ -17,11 +19,30 @@ _PREAMBLE = r"""\documentclass{article}
 \sloppy
 \begin{document}"""
 
+# How each kind of block is written. The @ stands for its content.
+_MARKDOWN = {
+    "title": "# @",
+    "heading": "## @",
+    "text": "@",
+    "note": "> @",
+    "marker": "<!-- svmqp: @ -->",
+    "math": "```math\n@\n```",
+    "code": "```python\n@\n```",
+}
+_LATEX = {
+    "title": r"\section*{@}",
+    "heading": r"\subsection*{@}",
+    "text": "@",
+    "note": r"{\small\itshape @\par}",
+    "marker": "% svmqp: @",
+    "math": "\\[\n@\n\\]",
+    "code": "\\begin{verbatim}\n@\n\\end{verbatim}",
+}
+_VERBATIM = ("math", "code")
 
-def _display(latex: str) -> str:
-    lines = "\n".join(line.strip() for line in latex.strip().splitlines())
-    environment = "aligned" if "&" in latex else "gathered"
-    return f"\\begin{{{environment}}}\n{lines}\n\\end{{{environment}}}" if r"\\" in latex else lines
+
+def _unindented(text: str) -> str:
+    return "\n".join(line.strip() for line in text.splitlines())
 
 
 def _markdown_text(text: str) -> str:
@@ -33,19 +54,11 @@ def _markdown(block: Block) -> str:
     kind, content = block
     if kind == "table":
         header, *rows = content
-        return "\n".join(
-            _markdown_text(f"| {' | '.join(row)} |") for row in (header, ["---"] * len(header), *rows)
-        )
-    if kind in ("math", "code"):
-        return f"```math\n{_display(content)}\n```" if kind == "math" else f"```python\n{content}\n```"
-    template = {
-        "title": "# {}",
-        "heading": "## {}",
-        "note": "> {}",
-        "marker": "<!-- svmqp: {} -->",
-        "text": "{}",
-    }
-    return template[kind].format(_markdown_text(content))
+        lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+        return "\n".join(map(_markdown_text, lines))
+    return _MARKDOWN[kind].replace(
+        "@", _unindented(content) if kind in _VERBATIM else _markdown_text(content)
+    )
 
 
 def _latex_text(text: str) -> str:
@@ -57,34 +70,21 @@ def _latex(block: Block) -> str:
     kind, content = block
     if kind == "table":
         header, *rows = (" & ".join(row) + r" \\" for row in content)
-        lines = [
-            rf"\begin{{tabular}}{{{'c' * len(content[0])}}}",
-            header + r" \hline",
-            *rows,
-            r"\end{tabular}",
-        ]
-        return "\n".join([r"\begin{center}", *lines, r"\end{center}"])
-    if kind == "math":
-        return f"\\[\n{_display(content)}\n\\]"
-    if kind == "code":
-        return f"\\begin{{verbatim}}\n{content}\n\\end{{verbatim}}"
-    if kind == "marker":
-        return f"% svmqp: {content}"
-    template = {
-        "title": r"\section*{@}",
-        "heading": r"\subsection*{@}",
-        "note": r"{\small\itshape @\par}",
-        "text": "@",
-    }
-    text = template[kind].replace("@", _latex_text(content))
+        tabular = rf"\begin{{tabular}}{{{'c' * len(content[0])}}}"
+        return "\n".join(
+            [r"\begin{center}", tabular, header + r" \hline", *rows, r"\end{tabular}\end{center}"]
+        )
+    if kind in _VERBATIM:
+        return _LATEX[kind].replace("@", _unindented(content))
+    text = _LATEX[kind].replace("@", _latex_text(content))
     return textwrap.fill(text, 110, break_long_words=False, break_on_hyphens=False)
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:
     """A Markdown page."""
-    return "\n\n".join(map(_markdown, blocks)) + "\n"
+    return "\n\n".join([f"<!-- {STAMP} -->", *map(_markdown, blocks)]) + "\n"
 
 
 def as_latex(blocks: Iterable[Block]) -> str:
     """A whole document for pdflatex."""
-    return "\n\n".join([_PREAMBLE, *map(_latex, blocks), r"\end{document}"]) + "\n"
+    return "\n\n".join([f"% {STAMP}", _PREAMBLE, *map(_latex, blocks), r"\end{document}"]) + "\n"

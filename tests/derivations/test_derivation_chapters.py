@@ -36,6 +36,15 @@ def test_one_chapter_and_the_list(tmp_path):
     assert CliRunner().invoke(app, ["derive", "margin", "--out", str(tmp_path)]).exit_code == 2
 
 
+def test_only_its_own_files_are_replaced(tmp_path):
+    command = ["derive", "margins", "--out", str(tmp_path)]
+    (tmp_path / "margins.tex").write_text("My notes")
+    assert CliRunner().invoke(app, command).exit_code == 2
+    assert contents(tmp_path) == {"margins.tex": "My notes"}
+    (tmp_path / "margins.tex").unlink()
+    assert [CliRunner().invoke(app, command).exit_code for _ in range(2)] == [0, 0]
+
+
 @pytest.mark.parametrize(
     ("name", "right", "wrong"),
     [

@@ -1,7 +1,7 @@
 """The derived formulas against the code that solves."""
 
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pytest
@@ -51,6 +51,12 @@ def test_the_lagrangian_is_cvxpys(module, name):
         )
         expected = derived(lagrangian.latex.partition("=")[2], example)
         assert formulation.program.objective.value + sum(penalties) == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_worked_examples_dual_is_that_of_its_points():
+    for alpha in product(range(3), repeat=3):  # Three values of each fix a quadratic.
+        example = {"x": X, "y": Y, "alpha": list(alpha)}
+        assert derived("W", example, chapter("worked-example").definitions()) == derived(DUAL, example)
 
 
 def test_the_pair_step_is_the_derived_one():

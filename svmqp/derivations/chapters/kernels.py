@@ -29,7 +29,8 @@ _STEPS = (
     Identity(r"\sum_i \sum_j c_i c_j K(x_i, x_j) = \left\| \sum_i c_i \phi(x_i) \right\|^2"),
     r"""The converse is quoted and not checked here: if $K$ is symmetric and all its Gram matrices are
     positive semidefinite, it has a feature map. One Gram matrix can thus refute a kernel, but never confirm
-    it. That of $\tanh(x z)$ on the points $1$ and $2$ has a negative eigenvalue $\lambda$:""",
+    it. That of $\tanh(x z)$ on the points $1$ and $2$ has a negative eigenvalue $\lambda$, and even the
+    squared distance $\eta = K_{11} + K_{22} - 2 K_{12}$ is negative:""",
     SIGMOID,
     "# XOR",
     r"""Label $(1, 1)$ and $(-1, -1)$ positive, and $(1, -1)$ and $(-1, 1)$ negative. Under any line
@@ -53,8 +54,8 @@ _STEPS = (
     ),
     r"""Scaling a kernel is the same as scaling $C$, so a wide RBF acts as a linear SVM with the bound
     $2 \gamma C$. With $C$ fixed it flattens to a constant. On the points $0$, $1$ and $2$, of which the first
-    is negative, the linear SVM with $C = 10$ has scores $-1$, $1$ and $3$. The RBF with $\gamma = 10^{-4}$
-    needs $C = 50000$:""",
+    is negative, the linear SVM with $C = 10$ has scores $-1$, $1$ and $3$. With $\gamma = 10^{-4}$,
+    the matching $C$ of the RBF is $50000$:""",
     WIDE_RBF,
     "# The radius-margin bound",
     r"""Let $n$ points lie within $r$ of the origin, and let hyperplanes through the origin realise every

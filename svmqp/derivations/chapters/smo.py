@@ -59,11 +59,12 @@ _STEPS = (
     Lemma(r"H = \min(C, C + \alpha_2 - \alpha_1)", r"y_1 \ne y_2", "smo-high-unequal"),
     "The best point of the range is the nearest to the peak, which is the peak $u$ clipped:",
     Lemma(r"L \le \alpha_2^{new} \le H \implies |\max(L, \min(H, u)) - u| \le |\alpha_2^{new} - u|"),
-    r"""If $\eta \le 0$ there is no peak. A parabola with slope $g$ and curvature $c \le 0$ is highest at one
-    end of a range $[p, q]$, so compare the two ends:""",
+    r"""If $\eta \le 0$ there is no peak. With $g = y_2 (E_1 - E_2)$, the gain is then convex in $t$ and
+    highest at one end of any range $[p, q]$, so compare the two ends:""",
     Lemma(
-        r"g t - \frac{c}{2} t^2 \le \max \left( g p - \frac{c}{2} p^2, g q - \frac{c}{2} q^2 \right)",
-        r"c \le 0, \; p \le t \le q",
+        r"""g t - \frac{\eta}{2} t^2
+        \le \max \left( g p - \frac{\eta}{2} p^2, g q - \frac{\eta}{2} q^2 \right)""",
+        r"\eta \le 0, \; p \le t \le q",
     ),
     "# The errors and the intercept",
     Let(r"E_i^{new} = \sum_j \alpha_j^{new} y_j K_{ji} + b^{new} - y_i"),
@@ -86,8 +87,8 @@ _STEPS = (
     r"""At the best point the slope does not lead back into the box. So the midpoint of $b_1$ and $b_2$ meets
     the KKT conditions of this pair. It may break those of other points, even when $\alpha$ is optimal.""",
     Lemma(
-        r"""b^{new} = \frac{b_1 + b_2}{2} \implies \sigma_1 y_1 E_1^{new} \ge 0, \; \sigma_2 y_2 E_2^{new} \ge
-        0""",
+        r"""b^{new} = \frac{b_1 + b_2}{2} \implies \sigma_1 y_1 E_1^{new} \ge 0, \;
+        \sigma_2 y_2 E_2^{new} \ge 0""",
         r"\sigma_1 y_1 = -\sigma_2 y_2, \; \sigma_2 y_2 (b_2 - b_1) \le 0",
     ),
     "# The step",

@@ -12,22 +12,6 @@ _PAIRS = [(1, 2), (0, 1), (0, 2)]
 _COLUMNS = ["E_1", "E_2", r"\eta", r"\alpha_2^{unc}", "L", "H", r"\alpha_1^{new}", r"\alpha_2^{new}", "b_1"]
 
 
-def _constraints() -> str:
-    rows = (f"{'-' * (y < 0)}({p} p + {q} q + b) \\ge 1" for (p, q), y in zip(X, Y, strict=True))
-    return r", \; ".join(rows).replace("1 p", "p").replace("1 q", "q")
-
-
-def _dual() -> str:
-    terms = []
-    for i in range(3):
-        for j in range(i, 3):
-            coefficient = (1 if i == j else 2) * Y[i] * Y[j] * (X[i][0] * X[j][0] + X[i][1] * X[j][1])
-            terms.append(
-                f"{coefficient:+} " + (rf"\alpha_{i + 1}^2" if i == j else rf"\alpha_{i + 1} \alpha_{j + 1}")
-            )
-    return rf"W = \alpha_1 + \alpha_2 + \alpha_3 - \frac{{1}}{{2}} ({' '.join(terms).lstrip('+')})"
-
-
 def _smo_steps() -> list[list[Any]]:
     state: dict[str, Any] = {"x": X, "y": Y, "alpha": [0, 0, 0], "b": 0, "C": 1}
     rows = []
@@ -45,11 +29,14 @@ _STEPS = (
     nothing less:""",
     Lemma(
         r"\frac{1}{2} (p^2 + q^2) \le \frac{1}{4} \iff p = \frac{1}{2}, \; q = \frac{1}{2}, \; b = -2",
-        _constraints(),
+        r"3 p + 3 q + b \ge 1, \; 4 p + 3 q + b \ge 1, \; -(p + q + b) \ge 1",
     ),
     "# By the dual",
-    "The inner products of the points give",
-    Let(_dual()),
+    "The inner products of the points give the dual objective",
+    Let(
+        r"""W = \alpha_1 + \alpha_2 + \alpha_3 - \frac{1}{2} (18 \alpha_1^2 + 25 \alpha_2^2 + 2 \alpha_3^2
+        + 42 \alpha_1 \alpha_2 - 12 \alpha_1 \alpha_3 - 14 \alpha_2 \alpha_3)"""
+    ),
     r"The constraint $\sum_i \alpha_i y_i = 0$ removes $\alpha_3$:",
     Lemma(
         r"W = 2 \alpha_1 + 2 \alpha_2 - 4 \alpha_1^2 - 10 \alpha_1 \alpha_2 - \frac{13}{2} \alpha_2^2",
@@ -64,8 +51,9 @@ _STEPS = (
         r"W \ge \frac{1}{4} \iff \alpha_1 = \frac{1}{4}, \; \alpha_2 = 0",
         r"\alpha_3 = \alpha_1 + \alpha_2, \; \alpha_1 \ge 0, \; \alpha_2 \ge 0",
     ),
-    SCORE,
+    "The multipliers give the weights, and with them each point's score and margin:",
     WEIGHTS,
+    SCORE,
     r"""With $\alpha = (\frac{1}{4}, 0, \frac{1}{4})$ and $b = -2$, the weights are
     $(\frac{1}{2}, \frac{1}{2})$, as in the primal. The first and third points are the support vectors, and
     the KKT conditions hold:""",
@@ -89,6 +77,7 @@ _STEPS = (
         "Computed exactly from the formulas of the chapter on the SMO step.",
     ),
     r"""The second step is clipped, and drops $x_2$ from the support. The third reaches
-    $\alpha = (\frac{1}{4}, 0, \frac{1}{4})$ and $b = -2$.""",
+    $\alpha = (\frac{1}{4}, 0, \frac{1}{4})$ and $b = -2$. The pairs were picked to show a clipped step:
+    `textbook_smo` starts with the first and third points, and needs that one step only.""",
 )
 CHAPTER = Chapter("A worked example", _STEPS)
