@@ -47,11 +47,12 @@ def take_routes(problem: Problem, tol: float) -> list[Route]:
     routes.append(take(problem, "hard_margin" if problem.hard else "soft_margin", tol))
     if not problem.classic:
         return routes
-    verified = [route.solution for route in routes if route.solution and route.verdict == "pass"]
+    verified = passed(routes)
     if problem.hard and not verified:
         with suppress(ConvergenceError):
             reference.solve(problem)  # it goes further than any one route for a witness
-    routes.append((soft_beside_hard if problem.hard else hard_beside_soft)(problem, verified, tol))
+    other_margin = soft_beside_hard if problem.hard else hard_beside_soft
+    routes.append(other_margin(problem, verified, tol))
     if problem.n > TEXTBOOK_ROWS:
         return [*routes, Route("textbook_smo", "skipped", f"more than {TEXTBOOK_ROWS} rows")]
     return [*routes, take(problem, "textbook_smo", tol)]
@@ -74,6 +75,11 @@ def take(problem: Problem, method: str, tol: float) -> Route:
     if aim != tol:
         solution = replace(solution, report=assess(problem, solution.answer, tol))
     return Route(method, solution.report.verdict, "", time.perf_counter() - start, solution)
+
+
+def passed(routes: list[Route]) -> list[Solution]:
+    """The answers that the judge found optimal."""
+    return [route.solution for route in routes if route.solution and route.verdict == "pass"]
 
 
 def hard_beside_soft(problem: Problem, verified: list[Solution], tol: float) -> Route:
@@ -100,7 +106,7 @@ def soft_beside_hard(problem: Problem, verified: list[Solution], tol: float) -> 
 def compared(problem: Problem, routes: list[Route]) -> CrossCheck:
     """Measure each answer against the one with the smallest verified gap."""
     routes = sorted(routes, key=lambda route: METHODS.index(route.method))
-    verified = [route.solution for route in routes if route.solution and route.verdict == "pass"]
+    verified = passed(routes)
     if not verified or sum(route.solution is not None for route in routes) < 2:
         return CrossCheck(problem, tuple(map(explained, routes)))
     best = min(verified, key=lambda solution: solution.gap)
@@ -109,7 +115,8 @@ def compared(problem: Problem, routes: list[Route]) -> CrossCheck:
         found = best.describe(best, problem)
         optimal = found.b_interval, bool(found.alpha_unique)
     rows = tuple(explained(measured(route, best, optimal)) for route in routes)
-    return CrossCheck(problem, rows, next(row for row in rows if row.solution is best), *optimal or ())
+    interval, unique = optimal or (None, None)
+    return CrossCheck(problem, rows, next(row for row in rows if row.solution is best), interval, unique)
 
 
 def measured(route: Route, best: Solution, optimal: tuple[tuple[float, float], bool] | None) -> Route:

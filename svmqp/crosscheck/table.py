@@ -52,9 +52,10 @@ def body(result: "CrossCheck") -> list[list[str]]:
 def notes(result: "CrossCheck") -> list[str]:
     lines = [f"{route.method}: {route.note}" for route in result.routes if route.solution and route.note]
     if result.reference and (best := result.reference.solution):
-        zero = " The optimum is zero, so gaps are relative to the data's scale." * best.report.trivial
         radius = f"whose w is within {best.report.radius:.0e} of the optimum"
-        lines.append(f"Distances are from {best.method}, {radius}.{zero}")
+        lines.append(f"Distances are from {best.method}, {radius}.")
+        if best.report.trivial:
+            lines.append("The optimum is zero, so gaps are relative to the data's scale.")
     if result.b_interval:
         low, high = result.b_interval
         b = "b is unique" if low == high else f"Any b in [{low:.9g}, {high:.9g}] is optimal"
@@ -82,17 +83,19 @@ def as_text(result: "CrossCheck") -> str:
     columns = iter(widths)
     spans = [len(gutter.join(" " * next(columns) for _ in headings)) for _, headings in GROUPS]
     titles = gutter.join(title.center(span) for (title, _), span in zip(GROUPS, spans, strict=True))
-    table = [titles.rstrip(), line(HEADINGS)] * (len(full) > 1) + [line(row) for row in rows]
+    header = [titles.rstrip(), line(HEADINGS)] if len(full) > 1 else []
     closing = [*notes(result), f"{result.verdict.upper()}: {result.summary}"]
     wrapped = [textwrap.fill(text, WIDTH, subsequent_indent="  ") for text in closing]
-    return "\n".join([str(result.problem), "", *table, "", *wrapped])
+    return "\n".join([str(result.problem), "", *header, *map(line, rows), "", *wrapped])
 
 
 def as_html(result: "CrossCheck") -> str:
     """The same table in HTML."""
 
     def line(row: list[str]) -> str:
-        spanning = f' colspan="{len(HEADINGS) - 2}" style="text-align: left"' * (len(row) < len(HEADINGS))
+        spanning = (
+            "" if len(row) == len(HEADINGS) else f' colspan="{len(HEADINGS) - 2}" style="text-align: left"'
+        )
         first = "".join(f"<td>{escape(cell)}</td>" for cell in row[:-1])
         return f"<tr>{first}<td{spanning}>{escape(row[-1])}</td></tr>"
 

@@ -63,7 +63,8 @@ class CentredKernel:
         else:  # the primal's own w, written as a sum over the basis
             beta, rank = np.zeros(self.problem.n), len(self.basis)
             beta[self.basis] = solve_triangular(self.problem.X[self.basis, :rank].T, answer.w[:rank])
-            beta -= 0 if self.mean is None else beta.mean()
+            if self.mean is not None:
+                beta -= beta.mean()
             answer = replace(answer, w=None, beta=beta)
         if self.mean is None or answer.b is None:
             return answer
@@ -82,7 +83,8 @@ class Units:
     def guess(cls, problem: Problem, *, hard: bool) -> "Units":
         """Units from the data alone."""
         X = problem.X
-        square = ((X * X).sum() if problem.linear else abs(X.trace())) / problem.n or 1.0
+        trace = (X * X).sum() if problem.linear else abs(X.trace())
+        square = trace / problem.n or 1.0  # the mean of K(x_i, x_i)
         alpha = 1 / square if hard else float(np.median(problem.bounds))
         if problem.regression:
             centre = float(np.median(problem.y))

@@ -15,6 +15,7 @@ from .conditioning import CentredColumns, CentredKernel, Units, with_all_rows
 from .formulation import Formulation
 
 Builder = Callable[[Problem], Formulation]
+TEXTBOOK = {"hard_margin": hard_margin.build, "soft_margin": soft_margin.build, "dual": dual.build}
 
 # Of Clarabel's linear systems, run by run. No one value suits both singular and nearly singular problems.
 REGULARISATIONS = (1e-10, 1e-8, 1e-13, 1e-10)
@@ -32,14 +33,13 @@ def answer(problem: Problem, method: str, tol: float) -> Answer:
 
 
 def builder(problem: Problem, method: str) -> Builder:
+    """The function that states this problem's primal or dual."""
     if method == "hard_margin" and not problem.classic:
         raise InputError("the hard margin needs the model svc with hinge loss and a free intercept")
     if method == "soft_margin" and problem.hard:
         raise InputError("the soft margin needs a finite C; for C = inf use the method hard_margin or dual")
     if problem.classic:
-        return {"hard_margin": hard_margin.build, "soft_margin": soft_margin.build, "dual": dual.build}[
-            method
-        ]
+        return TEXTBOOK[method]
     module: Any = {"svc": variants, "nu_svc": nu_svc, "one_class": one_class}.get(problem.model, regression)
     return module.dual if method == "dual" else module.primal
 

@@ -3,8 +3,8 @@
 With the squared hinge the primal charges sum C_i xi_i^2 and needs no xi >= 0. Its dual has no upper bounds,
 and loses sum alpha_i^2 / (4 C_i) instead.
 
-A penalised intercept costs (b / s)^2 / 2, where s is `intercept_scaling`. The dual's equality then softens
-to a charge of (s sum alpha_i y_i)^2 / 2. With no intercept it goes altogether.
+A penalised intercept costs (b / B)^2 / 2, where B is `intercept_scaling`. The dual's equality then softens
+to a charge of (B sum alpha_i y_i)^2 / 2. With no intercept it goes altogether.
 """
 
 import cvxpy as cp

@@ -73,7 +73,8 @@ def textbook_smo(problem: Problem, *, exact: bool = False, tol: float = 1e-9) ->
 
     while True:
         # The first row is the worst violator, and the second makes |E1 - E2| greatest.
-        i, j = (lower, upper) if (-E[lower], upper) >= (E[upper], lower) else (upper, lower)
+        violation = {lower: -E[lower], upper: E[upper]}
+        i, j = sorted((lower, upper), key=lambda row: (-violation[row], row))
         E1, E2, eta = E[i], E[j], K[i][i] + K[j][j] - 2 * K[i][j]
         new1, new2, low, high, unclipped = pair_step(alpha[i], alpha[j], y[i], y[j], C[i], C[j], E1, E2, eta)
         if new2 == math.inf:
@@ -83,7 +84,13 @@ def textbook_smo(problem: Problem, *, exact: bool = False, tol: float = 1e-9) ->
 
         b1 = b - E1 - change1 * K[i][i] - change2 * K[j][i]
         b2 = b - E2 - change1 * K[i][j] - change2 * K[j][j]
-        old_b, b = b, b1 if 0 < new1 < C[i] else b2 if 0 < new2 < C[j] else (b1 + b2) / 2
+        old_b = b
+        if 0 < new1 < C[i]:
+            b = b1
+        elif 0 < new2 < C[j]:
+            b = b2
+        else:
+            b = (b1 + b2) / 2
         E = [e + change1 * k1 + change2 * k2 + (b - old_b) for e, k1, k2 in zip(E, K[i], K[j], strict=True)]
 
         lower, upper = tightest_bounds(alpha, y, C, E)
