@@ -26,7 +26,7 @@ root: "√" "{" terms "}"
 _OPENING.3: /if|when/i | /[xz]↦/ | STATIONARY "⇒"
 STATIONARY: /(÷\{∂L(\([^)]*\))?\}\{∂w\}|∇_\{w\}L(\([^)]*\))?)=0/
 _AND.3: /,?(and|then)|:/
-CONNECTIVE.3: /[⇒⇔]/ | /[,.]?/ (SUCH_THAT | /(subjectto|if|for(some|any|all|each)?|where|when):?/i)
+CONNECTIVE.3: /[⇒⇔]/ | /[,.]?/ (SUCH_THAT | /(subjectto|if|for(some|any|all|each)?|where|when):?/i) /∀[a-z]:/?
 SUCH_THAT: /((for(some|any|all|each)|∀)[a-z])?(s\.t\.?|suchthat|with):?/i | /∀[a-z]:/
 RANGE.4: /,?(for(all)?|∀)?[a-z]=1,?(2,)?(3,)?…,?[a-zA-Z]/ | /,?(∀|forall)[a-z](?!s\.t|such|with|:)/
 SENSE.2: /(arg)?(max|min)(imi[sz]e(_\{[^}]*\})?|_\{[^}]*\}|(?![(\[⦃])):?/i

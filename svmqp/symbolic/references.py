@@ -21,6 +21,7 @@ IN_A_STEP = (
 IN_EXAMPLES = r"""t = \max(L, \min(H, \alpha_2^{unc})) - \alpha_2, \xi_i = \max(0, 1 - y_i f_i),
     L = \max(0, \alpha_2 + s \alpha_1 - (s + 1) C / 2), H = \min(C, \alpha_2 + s \alpha_1 - (s - 1) C / 2)"""
 _FROM_J = r"y_j - \sum_i \alpha_i y_i K(x_i, x_j)"
+_ETA = "K_{11} + K_{22} - 2 K_{12}"
 _BOX = r"0 \le \alpha_1 \le C, 0 \le \alpha_2 \le C"
 
 # The number of indices of each symbol that a formula may use.
@@ -76,15 +77,18 @@ def _end(name: str, latex: str, labels: str) -> Reference:
 def _unclipped(k: int) -> Reference:
     latex = rf"\alpha_{k} + \frac{{y_{k} (E_{3 - k} - E_{k})}}{{\eta}}"
     setting = "where eta = K_11 + K_22 - 2 K_12 is positive"
-    return _step(f"the unclipped alpha_{k}", latex, ("alpha", "alpha_1", "alpha_2"), setting, r"\eta \gt 0")
+    left, positive, defined = ("alpha", "alpha_1", "alpha_2"), r"\eta \gt 0", rf"\eta = {_ETA}"
+    step = _step(f"the unclipped alpha_{k}", latex, left, setting, positive)
+    return replace(step, conditions=(positive, defined, f"{defined}, {positive}"))
 
 
 def _threshold(k: int) -> Reference:
     changes = (rf" - y_{i} K_{{{i}{k}}} (\alpha_{i}^{{new}} - \alpha_{i})" for i in (1, 2))
     setting = f"for a step that keeps sum alpha_i y_i = 0 and leaves alpha_{k} free"
-    given = rf"\eta \gt 0, 0 \lt \alpha_{k}^{{new}} \lt C"
+    free = rf"0 \lt \alpha_{k}^{{new}} \lt C"
+    given = rf"\eta \gt 0, {free}"
     step = _step(f"the intercept b_{k}", f"b - E_{k}" + "".join(changes), ("b", f"b_{k}"), setting, given)
-    return replace(step, known=KNOWN_IN_A_STEP | {"alpha^new": 1, "alpha^unc": 1})
+    return replace(step, conditions=(free,), known=KNOWN_IN_A_STEP | {"alpha^new": 1, "alpha^unc": 1})
 
 
 def _average(subset: str, setting: str, given: str) -> Reference:
@@ -130,7 +134,7 @@ REFERENCES = {
     "decision-function": Reference(
         "score", "the decision function", r"\sum_i \alpha_i y_i K(x_i, x) + b", ("f", "y", "H")
     ),
-    "smo-eta": _step("the curvature eta", "K_{11} + K_{22} - 2 K_{12}", ("eta",), "for any kernel", ""),
+    "smo-eta": _step("the curvature eta", _ETA, ("eta",), "for any kernel", ""),
     "smo-unclipped": replace(_unclipped(2), variants={"alpha_1": _unclipped(1)}),
     "smo-low-equal": _end("L", r"\max(0, \alpha_1 + \alpha_2 - C)", "equal"),
     "smo-high-equal": _end("H", r"\min(C, \alpha_1 + \alpha_2)", "equal"),

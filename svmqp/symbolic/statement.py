@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from lark import Token, Tree
+from lark import Tree
 
 from . import expression as ex
 from .expression import QUERY, Apply, Expression, Relation, Symbol
@@ -17,6 +17,7 @@ from .grammar import branches, place, tokens
 from .notation import INDEX, Notation, count, spell
 from .reading import Reader, arguments_of, name_of, scripts_of, sole_factor
 from .references import REFERENCES, Reference
+from .sense import signs
 from .tex import UnreadableError
 
 MAX_FORMS = 12
@@ -29,11 +30,6 @@ _USUAL |= dict.fromkeys(["beta_0", "theta_0", "w_0"], "b") | dict.fromkeys(["m",
 _USUAL_IF_SOFT = dict.fromkeys(["r_", "beta_", "gamma_", "nu_", "eta_", "u_"], "mu")
 _QUANTITIES = {"w", "b", "y", "alpha", "E", "L", "H", "eta", "C", "x", "f", "xi"}
 _PAIR = {"i": "1", "j": "2"}
-
-# The constraints that may stand under a max or a min, where the grammar does not look.
-_BOUNDED = r"[^\W\d_wb](?:_[a-z])?"
-_BALANCED = r"∑(?:_.(?:=1\^.)?)?(?:[αaλ]_(.)[yt]_\1|[yt]_(.)[αaλ]_\2)=0|(?:[αaλ]\^Ty|y\^T[αaλ])=0"
-_USUAL_DOMAIN = re.compile(rf"(?:0≤{_BOUNDED}(?:≤C)?|(?:C≥)?{_BOUNDED}≥0|{_BALANCED}|[a-z]=1)+")
 
 
 @dataclass(frozen=True)
@@ -105,28 +101,10 @@ def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
         return None
     if name == "alpha" and re.search("(?<!un)clip", scripts):
         return "alpha_clipped", arguments
+    if name == "w" and subscript in _PAIR:  # One entry of w.
+        return f"w_{subscript}", arguments
     suffix = "_" + _PAIR.get(subscript, subscript) if subscript and notation.stepping else ""
     return name.lstrip("-") + suffix, arguments
-
-
-def _sign(senses: list[Token], sign: int, reference: Reference, notation: Notation) -> int:
-    """The dual is maximised over alpha, so what is minimised over alpha is its negative."""
-    for sense in senses:
-        domain = sense.partition("{")[2].rstrip("}:")
-        constraints = [part for part in re.split("[,:|]", domain) if re.search("[=≠≤≥≺≻<>]", part)]
-        if not all(map(_USUAL_DOMAIN.fullmatch, constraints)):
-            raise UnreadableError("these constraints are not the usual ones", place(sense))
-        letters = re.findall(r"[^\W\d_]", domain)
-        variables = {notation.translate(letter)[0].lstrip("-") for letter in letters}
-        primal = "alpha" not in variables and bool(variables & {"w", "b", "xi"})
-        if reference.kind not in ("dual", "lagrangian"):
-            raise UnreadableError(f"{reference.title} is not minimised or maximised here", place(sense))
-        if reference.kind == "dual" and not primal:
-            sign = -1 if "min" in sense.lower() else 1
-        elif letters and primal != ("min" in sense.lower()):
-            message = "a Lagrangian is minimised over w and b, and maximised over the multipliers"
-            raise UnreadableError(message, place(sense))
-    return sign
 
 
 def _contains(expression: Expression, part: Expression) -> bool:
@@ -138,12 +116,16 @@ def _roles(expressions: list[Expression], reference: Reference, arguments: list[
     """Which free letter is a point of the pair, the support vector j, or the point to classify."""
     free = ex.free_indices(*expressions)
     symbols = [symbol for part in expressions for symbol in ex.symbols(part)]
+    labelled = ex.free_indices(*(symbol for symbol in symbols if symbol.name not in ("x", "f")))
     if reference.kind == "step":
         for symbol in symbols:
             if set(ex.free_indices(symbol)) - set(_PAIR):
                 raise UnreadableError("call the two points 1 and 2, or i and j", symbol.position)
         return {letter: _PAIR[letter] for letter in free}
     if reference.kind == "intercept":
+        if len(free) > 1 and not labelled:  # Such as -w.(x_r + x_s)/2, for a point of each class.
+            second = next(symbol for symbol in symbols if free[1] in symbol.indices)
+            raise UnreadableError("the class of these points is not known; use one point", second.position)
         return {free[0]: "j"} if free and "j" not in free else {}
     if reference.kind != "score":
         return {}
@@ -153,7 +135,6 @@ def _roles(expressions: list[Expression], reference: Reference, arguments: list[
         if factor and re.fullmatch(INDEX, letters[0]):
             raise UnreadableError(f"the left side scores x_{letters[0]}, and the right side x", place(factor))
         return {}
-    labelled = ex.free_indices(*(symbol for symbol in symbols if symbol.name not in ("x", "f")))
     return {letter: QUERY for letter in letters if letter in free and letter not in labelled}
 
 
@@ -202,8 +183,8 @@ def _forms(sides: list[Tree], reference: Reference, reader: Reader) -> tuple[lis
     forms, name, arguments = list[Form](), "", list[Tree]()
     # A book in which b has the other sign also means the other sign by "b =".
     sign = -1 if "-" + reference.left[0] in reader.notation.letters.values() else 1
-    for side in sides:
-        sign = _sign(tokens(side), sign, reference, reader.notation)
+    for side, sense in zip(sides, signs(sides, reference, reader.notation), strict=True):
+        sign = sense or sign
         left = None if forms or side is sides[-1] else _left_side(side, reader.notation)
         if not left or (side is not sides[0] and left[0] not in reference.left and not left[1]):
             forms.append(Form(reader.side(side), sign))
