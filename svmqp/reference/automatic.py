@@ -28,15 +28,15 @@ def automatic(problem: Problem, options: Options) -> Solution:
     """The faster solver; then, as needed, rationals if cheap, the other solver, and rationals if possible."""
     first, *others = solvers(problem, options)
     best = best_of(problem, first, options)
-    if best is None or not passed(best):
-        if cost(problem, best) <= CHEAP:
-            best = in_rationals(problem, best, options, AFFORDABLE)
-    elif options.finishing and cost(problem, best) <= worth(best):
+    tried = not passed(best) and cost(problem, best) <= CHEAP
+    if tried:
+        best = in_rationals(problem, best, options, AFFORDABLE)
+    elif best is not None and passed(best) and options.finishing and cost(problem, best) <= worth(best):
         best = in_rationals(problem, best, options, 4 * CHEAP)
     for solver in others:
         if best is None or not passed(best) or best.answer.interior:
             best = best_of(problem, solver, options, best)
-    if not passed(best) and CHEAP < cost(problem, best) <= AFFORDABLE:
+    if not (passed(best) or tried) and cost(problem, best) <= AFFORDABLE:
         best = in_rationals(problem, best, options, 3 * AFFORDABLE)
     if best is None:
         raise ConvergenceError("neither a solution nor a witness against one was found")

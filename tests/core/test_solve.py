@@ -4,6 +4,7 @@ from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, make_moons
 
 import svmqp
+from svmqp.answer import Answer
 
 HARD = float("inf")
 KERNELS = [svmqp.Linear(), svmqp.RBF(0.5)]
@@ -157,3 +158,15 @@ def test_wide_data_in_a_cache_too_small_for_its_rows(model):
     problem = svmqp.Problem(X, np.sign(X[:, :3].sum(axis=1)), kernel=svmqp.RBF(), model=model)
     cramped, roomy = svmqp.solve(problem, cache_size=1), svmqp.solve(problem)
     np.testing.assert_allclose(cramped.beta, roomy.beta, atol=1e-9)
+
+
+def test_rationals_rescue_the_second_solver_when_the_first_gives_nothing(monkeypatch):
+    def nothing(form, options):
+        return iter(())
+
+    def idle(form, options):
+        yield Answer(np.zeros(form.problem.n))
+
+    monkeypatch.setattr("svmqp.reference.automatic.solvers", lambda *_: [nothing, idle])
+    x = np.r_[-np.arange(1, 81), np.arange(1, 81)][:, None]
+    assert svmqp.solve(svmqp.Problem(x, np.sign(x), 1e6, svmqp.Laplacian(0.01))).support.tolist() == [0, 80]
