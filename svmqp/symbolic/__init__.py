@@ -3,5 +3,7 @@
     LaTeX -> tex (what a reader sees) -> grammar (a tree) -> reading (an expression)
     expression -> evaluate (exact values) | normal_form (all n and d) | lemmas (z3)
 
-`checker` and `notes` use these on a user's formulas, and svmqp.derivations on its own.
+svmqp.derivations uses these on its own formulas. A user's go through
+
+    notes -> checker -> statement (what is claimed) -> decision (a proof or a counterexample) -> report
 """

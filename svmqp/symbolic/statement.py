@@ -14,7 +14,8 @@ from lark import Tree
 from . import expression as ex
 from .expression import QUERY, Apply, Expression, Relation, Symbol
 from .grammar import branches, place, tokens
-from .notation import INDEX, Notation, count, spell
+from .letters import notation_of, readings_of
+from .notation import INDEX, Notation, count
 from .reading import Reader, arguments_of, name_of, scripts_of, sole_factor
 from .references import REFERENCES, Reference
 from .sense import signs
@@ -22,12 +23,6 @@ from .tex import UnreadableError
 
 MAX_FORMS = 12
 
-# Other books' letters, taken for ours only where ours is absent. Bishop's t is not among them: where t
-# is the label, y is the score, and only the writer can say that it is.
-_USUAL = {"a": "alpha", "lambda": "alpha", "c": "C", "X": "x", "Y": "y", "h": "phi", "g": "f", "u": "f"}
-_USUAL |= dict.fromkeys(["beta", "omega", "theta", "W"], "w") | dict.fromkeys(["zeta", "epsilon"], "xi")
-_USUAL |= dict.fromkeys(["beta_0", "theta_0", "w_0"], "b") | dict.fromkeys(["m", "l"], "n")
-_USUAL_IF_SOFT = dict.fromkeys(["r_", "beta_", "gamma_", "nu_", "eta_", "u_"], "mu")
 _QUANTITIES = {"w", "b", "y", "alpha", "E", "L", "H", "eta", "C", "x", "f", "xi"}
 _PAIR = {"i": "1", "j": "2"}
 
@@ -52,36 +47,6 @@ class Statement:
     conditions: list[Relation]
     named: bool
     readings: Mapping[str, str]
-
-
-def _notation(tree: Tree, last: Tree, reference: Reference, aliases: Mapping[str, str]) -> Notation:
-    """The writer's letters. The marks on the `last` side show whether a plain alpha is old or new."""
-    written = {spell(name_of(factor)) for factor in tree.find_data("factor") if name_of(factor)}
-    taken = written | {letter.lstrip("-") for letter in aliases.values()}
-    usual = dict(_USUAL)
-    if r"\mu" in reference.latex:
-        usual |= _USUAL_IF_SOFT | ({"lambda_": "mu"} if "alpha" in taken else {})
-    elif reference.kind == "weights":
-        del usual["w_0"]  # Here it is the optimal w.
-    letters = {
-        key: ours for key, ours in usual.items() if ours not in taken and key.rstrip("_") not in aliases
-    }
-    letters["z"] = "x"
-    if "y" in map(aliases.get, written - {"y"}):  # Another letter is the label, so y is the score.
-        letters["y"] = "f"
-    marks = "".join(last.scan_values(lambda _: True))
-    plain_is_new = "alpha^new" in reference.known and "old" in marks and not re.search("new|clip|'", marks)
-    return Notation({**letters, **aliases}, reference.known, reference.kind == "step", plain_is_new)
-
-
-def _readings(sides: list[Tree], notation: Notation) -> dict[str, str]:
-    readings = {}
-    for factor in (factor for side in sides for factor in side.find_data("factor")):
-        if (letter := name_of(factor)).isalpha():
-            subscript = scripts_of(factor).subscript
-            ours, left_over = notation.translate(letter, subscript)
-            readings[spell(letter) + (f"_{subscript}" if subscript != left_over else "")] = ours
-    return {theirs: ours for theirs, ours in sorted(readings.items()) if theirs != ours}
 
 
 def _left_side(side: Tree, notation: Notation) -> tuple[str, list[Tree]] | None:
@@ -209,7 +174,7 @@ def _statement(sides: list[Tree], conditions: list[Tree], reference: Reference, 
         Relation(ex.rename(left, roles), sign, ex.rename(right, roles))
         for left, sign, right in _conditions(conditions, reader)
     ]
-    readings = _readings(sides[-len(forms) :], reader.notation)
+    readings = readings_of(sides[-len(forms) :], reader.notation)
     readings |= {f"x_{theirs}": f"x_{ours}" for theirs, ours in roles.items()}
     return Statement(reference, forms, relations, len(forms) < len(sides), readings)
 
@@ -217,5 +182,5 @@ def _statement(sides: list[Tree], conditions: list[Tree], reference: Reference, 
 def read_statements(tree: Tree, reference: Reference, aliases: Mapping[str, str]) -> list[Statement]:
     """What the formula in `tree` claims about `reference`, and about its partner if that is there too."""
     claims, conditions = _split(tree, reference)
-    reader = Reader(_notation(tree, branches(claims[0][0])[-1], reference, aliases))
+    reader = Reader(notation_of(tree, branches(claims[0][0])[-1], reference, aliases))
     return [_statement(branches(chain), conditions, claimed, reader) for chain, claimed in claims]
