@@ -10,9 +10,7 @@ from ..plot.look import BLUE, DASHED, GREEN, GREY, INK, PURPLE, SLATE, TINT, Opt
 from ..problem import Problem
 from ..reference import solve
 from ..solvers.textbook import textbook_smo
-from .scenes import labelled, panels, three_in_a_row, with_slack
-
-FEASIBLE = "#e0f0e8"
+from .scenes import BACKING, FEASIBLE, labelled, panels, three_in_a_row, with_slack
 
 
 def dual_objective(problem: Problem, alpha: Array) -> Array:
@@ -46,10 +44,10 @@ def worked_example() -> Figure:
     marks.curves(right, surface, [-1.0, -0.25, 0.44], 0.35, colors="#a8a8a8")
     marks.curves(right, surface, [best.objective], 0.8)
     marks.spots(right, best.alpha[:2], "D")
-    marks.spots(right, peak, "X", 1.3, color=PURPLE, markeredgewidth=0)
+    marks.crosses(right, peak)
     right.text(1.75, 0.8, say("feasible", "可行域"), color=GREEN, ha="right", va="top")
     label(right, say("optimum", "最优解"), best.alpha[:2])
-    label(right, say("peak of $W$", "$W$ 的峰值"), peak, PURPLE)
+    label(right, say("peak of $W$", "$W$ 的峰值"), peak, PURPLE, bbox=BACKING)
     title = rf"$\alpha = ({', '.join(map(number, best.alpha))})$,  $W = {number(best.objective)}$"
     right.set(title=title, xlabel=r"$\alpha_1$", ylabel=r"$\alpha_2$", xticks=[0, 1], yticks=[-1, 0])
     return figure
@@ -90,15 +88,11 @@ def lagrangian() -> Figure:
     marks.curves(right, surface, best.objective + steps, 0.4, colors=BLUE)
     marks.curves(right, surface, best.objective - steps[::-1], 0.4, colors=GREY, linestyles=[DASHED])
     marks.spots(right, (w_best, alpha_best), "D")
-    backed: Options = {
-        "ha": "center",
-        "va": "center",
-        "bbox": {"facecolor": "white", "linewidth": 0, "pad": 1.5},
-    }
+    centred: Options = {"ha": "center", "va": "center"}
     for point in ((0.35, 1.4), (1.75, 0.6)):
-        right.text(*point, say("high", "高"), color=BLUE, **backed)
+        right.text(*point, say("high", "高"), color=BLUE, bbox=BACKING | {"facecolor": TINT[1]}, **centred)
     for point in ((0.65, 0.2), (1.4, 1.95)):
-        right.text(*point, say("low", "低"), **backed)
+        right.text(*point, say("low", "低"), bbox=BACKING, **centred)
     right.set_title(say(r"The saddle of $L(w, \alpha)$", r"$L(w, \alpha)$ 的鞍点"))
     return figure
 
@@ -151,7 +145,7 @@ def flat_b() -> Figure:
     ax.fill_between([low, high], 0, best.objective, color=FEASIBLE, linewidth=0)
     marks.stroke(ax, on_graph(low, high), 2.4, color=GREEN, solid_capstyle="butt", gid="optimal")
     marks.spots(ax, on_graph(step.b1, step.b2), markerfacecolor="white")
-    marks.spots(ax, on_graph(middle), "X", 1.5, color=PURPLE, markeredgewidth=0)
+    marks.crosses(ax, on_graph(middle))
     ax.set(
         xlim=(-1.3, 1.7), ylim=(0.36, 0.96), xlabel="$b$", ylabel=say("primal objective", "原问题的目标值")
     )

@@ -14,7 +14,7 @@ from ..plot.labels import label
 from ..plot.look import COLOUR, GREEN, GREY, INK, ORANGE, PURPLE, TINT, canvas, number, pen, say
 from ..problem import Problem
 from ..reference import solve
-from .scenes import MOON_VIEW, labelled, moons, panels, separable, sketch
+from .scenes import CIRCLE, MOON_VIEW, labelled, moons, panels, separable, sketch
 
 SIGMOID = Sigmoid(gamma=0.5, coef0=-1.0)
 CAMERA = np.array([[0.92, -0.13], [0.42, 0.27], [0, 1.0]])  # where the three axes of space point on the page
@@ -158,11 +158,9 @@ def capacity() -> Figure:
     left, right = halves
     ax = marks.frame(left.subplots(), centre - 1.1 * radius, centre + 1.1 * radius)
     plane.plane(ax, best, 0.85)
-    turns = np.linspace(0, 2 * np.pi, 121)
-    circle = np.c_[np.cos(turns), np.sin(turns)]
-    marks.stroke(ax, centre + radius * circle, color=PURPLE, gid="ball")
+    marks.stroke(ax, centre + radius * CIRCLE, color=PURPLE, gid="ball")
     normal, rho = np.asarray(best.w) / best.norm_w, 1 / best.norm_w
-    rim = centre + radius * circle[102]
+    rim = centre + radius * CIRCLE[102]
     edge = problem.X[best.support[:2]].mean(axis=0)
     foot = edge - rho * normal
     marks.arrow(ax, centre, rim, color=PURPLE)
@@ -172,7 +170,7 @@ def capacity() -> Figure:
     label(ax, r"$\rho$", foot + rho * normal / 2, GREEN)
     left.suptitle(rf"$r = {number(radius)}$,  $\rho = {number(rho)}$", fontsize="medium")
 
-    triangle, cells = circle[30::40], right.subplots(3, 3).ravel()
+    triangle, cells = CIRCLE[30::40], right.subplots(3, 3).ravel()
     cells[4].set_axis_off()
     cells[4].text(0.5, 0.5, "$2^3 = 8$", ha="center", va="center")
     for cell, signs in zip(np.delete(cells, 4), product((1, -1), repeat=3), strict=True):

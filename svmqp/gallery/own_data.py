@@ -13,9 +13,9 @@ from .. import plot
 from ..errors import InputError
 from ..inputs import check_choice
 from ..kernels.definitions import Scaled
+from ..plot.geometry import drawable
 from ..plot.look import say
 from ..plot.marks import class_name
-from ..plot.plane import drawable
 from ..problem import Problem
 from ..solution import Solution
 from ..solvers.textbook import textbook_smo

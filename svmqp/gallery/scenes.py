@@ -17,6 +17,11 @@ NEGATIVE = [(2, 1.5), (0.4, 1.0), (1.4, 0.6), (2.4, 0.3), (3.4, 0.1), (0.3, 0.1)
 VIEW = (-0.4, -0.5), (7.4, 5.3)  # of those points
 MOON_VIEW = (-2.0, -1.6), (2.0, 1.6)
 
+TURNS = np.linspace(0, 2 * np.pi, 121)
+CIRCLE = np.c_[np.cos(TURNS), np.sin(TURNS)]
+FEASIBLE = "#e0f0e8"  # the tint of a feasible set
+BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}  # of a text that lies over level curves
+
 
 def labelled(positive: Any, negative: Any, C: float = np.inf, **options: Any) -> Problem:
     """The problem with these two classes, the positive one first."""
@@ -89,7 +94,7 @@ def name_lines(ax: Axes, w: Any, b: float, x1: float, names: dict[int, str]) -> 
     for level, name in names.items():
         point, above = (x1, (level - b - w[0] * x1) / w[1]), level >= 0
         look = {"color": COLOUR.get(level, INK), "va": "baseline" if above else "top"}
-        write_along(ax, w, point, name, (0, 4 if above else -2), **look)
+        write_along(ax, w, point, name, (0, 4 if above else -4), **look)
 
 
 def key_below(figure: Figure, ax: Axes, columns: int) -> None:

@@ -17,10 +17,9 @@ from ..problem import Problem
 from ..reference import solve
 from ..solvers.pair_step import pair_step
 from ..solvers.textbook import textbook_smo
-from .duality import FEASIBLE, dual_objective
-from .scenes import VIEW, key_below, labelled, moons, panels
+from .duality import dual_objective
+from .scenes import BACKING, FEASIBLE, VIEW, key_below, labelled, moons, panels
 
-BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}
 TIGHT: Options = {"handlelength": 0.8, "columnspacing": 0.8, "borderpad": 0, "fontsize": "small"}
 
 
@@ -46,7 +45,7 @@ def smo_boxes() -> Figure:
             marks.stroke(ax, [point, (1.1, point[1])], 0.5, color=GREEN, linestyle=DASHED)
             ax.text(1.14, point[1], f"${name} = {formula}$", color=GREEN, va="center", gid=name)
         ax.set(xlim=(-0.25, 2.2), ylim=(-0.25, 1.3))
-        ax.text(0, 1.14, (r"$y_1 = y_2$" if sign > 0 else r"$y_1 \neq y_2$") + ",  " + case)
+        ax.text(0, 1.19, (r"$y_1 = y_2$" if sign > 0 else r"$y_1 \neq y_2$") + ",  " + case)
     return figure
 
 
@@ -77,7 +76,7 @@ def smo_parabola() -> Figure:
         marks.spots(ax, on_graph([0.0]), markerfacecolor="white", label=say("before", "更新前"))
         if step.unclipped > step.high:
             text = say("unclipped", "剪辑前")
-            marks.spots(ax, on_graph([step.unclipped]), "X", 1.5, color=PURPLE, markeredgewidth=0, label=text)
+            marks.crosses(ax, on_graph([step.unclipped]), label=text)
         marks.spots(ax, on_graph([step.alpha[step.second]]), "D", label=say("after", "更新后"))
         ax.set_xticks([step.low, step.high], ["$L$", "$H$"])
         ax.set(
@@ -177,7 +176,7 @@ def coordinate_ascent() -> Figure:
     marks.arrow(right, start, solve(problem).alpha, color=GREEN, linewidth=pen(1.6), shrinkB=4)
     for move in 0.6 * np.eye(2):
         marks.arrow(right, start, start + move, color=PURPLE, shrinkB=5)
-        marks.spots(right, start + move, "X", 1.5, color=PURPLE, markeredgewidth=0)
+        marks.crosses(right, start + move)
     label(right, say("infeasible", "不可行"), np.add(start, (0.6, 0)), PURPLE, bbox=BACKING)
     look: Options = {"rotation": 45, "rotation_mode": "anchor", "ha": "center", "va": "top"}
     right.text(0.53 * C, 0.47 * C, r"$\alpha_1 y_1 + \alpha_2 y_2 = 0$", color=GREEN, **look, bbox=BACKING)

@@ -7,8 +7,7 @@ from ..plot import marks, plane
 from ..plot.labels import label
 from ..plot.look import COLOUR, DASHED, GREEN, GREY, INK, PURPLE, number, pen, say
 from ..reference import solve
-from .duality import FEASIBLE
-from .scenes import NEGATIVE, POSITIVE, VIEW, labelled, panels, with_slack, write_along
+from .scenes import CIRCLE, FEASIBLE, NEGATIVE, POSITIVE, VIEW, labelled, panels, with_slack, write_along
 
 
 def outlier() -> Figure:
@@ -22,7 +21,10 @@ def outlier() -> Figure:
     for ax, name, C in zip(axes, names, (np.inf, 0.5), strict=True):
         best = solve(labelled([*POSITIVE, stray], NEGATIVE, C))
         plane.plane(ax, best)
-        label(ax, say("outlier", "离群点"), stray)
+        if best.problem.hard:
+            label(ax, say("outlier", "离群点"), stray, COLOUR[1])
+        else:  # inside the band, on the side away from its neighbour
+            write_along(ax, best.w, stray, say("outlier", "离群点"), (6, 0), color=COLOUR[1], va="center")
         ax.set_title(name + say(", ", "，") + f"$C = {number(C)}$")
         ax.set_xlabel(say("width ", "间隔宽度 ") + f"${number(2 / best.norm_w, 2)}$")
     return figure
@@ -71,7 +73,7 @@ def losses() -> Figure:
     best = solve(problem)
     figure, (left, right) = panels(0.44, 2)
     marks.classes(marks.frame(right, (-0.4, -0.5), (7.8, 5.9)), problem.X, problem.y, 0.8)
-    label(right, say("outlier", "离群点"), problem.X[-1])
+    label(right, say("outlier", "离群点"), problem.X[-1], COLOUR[-1])
     m = np.linspace(-2, 3, 101)
     left.plot([-2, 0, 0, 3], [1, 1, 0, 0], color=GREY, linewidth=pen(0.8), label="0/1")
     entries = [
@@ -99,7 +101,7 @@ def penalties() -> Figure:
 
     problem = labelled([(1, 2), (-0.6, 3.6), (3, 3)], [(0, 0)], 100.0)
     differences = problem.X[problem.y > 0] - problem.X[problem.y < 0]
-    w1, turns = np.linspace(-1.5, 1.7, 321), np.linspace(0, 2 * np.pi, 121)
+    w1 = np.linspace(-1.5, 1.7, 321)
     edge = ((2 - np.outer(w1, differences[:, 0])) / differences[:, 1]).max(axis=1)  # <w, x+ - x-> >= 2
     figure, axes = panels(0.5, 2, view=((-1.5, -1.2), (1.7, 1.8)))
     for ax, norm, w in zip(axes, (2, 1), (np.asarray(solve(problem).w), l1_fit(problem)), strict=True):
@@ -108,8 +110,7 @@ def penalties() -> Figure:
         for start, end, name in (((-1.5, 0), (1.6, 0), "$w_1$"), ((0, -1.2), (0, 1.7), "$w_2$")):
             marks.arrow(ax, start, end, color=GREY, linewidth=0.6)
             label(ax, name, end, GREY)
-        circle = np.c_[np.cos(turns), np.sin(turns)]
-        ball = np.linalg.norm(w, norm) * circle / np.linalg.norm(circle, norm, axis=1, keepdims=True)
+        ball = np.linalg.norm(w, norm) * CIRCLE / np.linalg.norm(CIRCLE, norm, axis=1, keepdims=True)
         marks.stroke(ax, ball, color=PURPLE, gid="ball")
         ax.fill(*ball.T, color=PURPLE, alpha=0.1, linewidth=0)
         marks.spots(ax, w, "D")

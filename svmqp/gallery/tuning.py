@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..kernels import RBF
-from ..plot import charts, marks, plane
+from ..plot import charts, geometry, marks
 from ..plot.look import DASHED, GREEN, GREY, INK, ORANGE, PURPLE, canvas, number, pen, say
 from ..reference import solve
 from .scenes import MOON_VIEW, VIEW, blobs, key_below, moons, panels, sketch, three_in_a_row
@@ -83,7 +83,7 @@ def wide_rbf() -> Figure:
             ax.plot(
                 x, best.decision_function(x), color=colour, linestyle=dashes, label=rf"$\gamma = {gamma:g}$"
             )
-        marks.classes(ax, plane.positions(problem), problem.y)
+        marks.classes(ax, geometry.positions(problem), problem.y)
         ax.axhline(0, color=GREY, linewidth=pen(0.4), zorder=0)
         ax.set(xlim=(-0.6, 2.6), ylim=(-2.2, 3.6), xticks=range(3), yticks=[-1, 0, 1, 3], xlabel="$x$")
     axes[0].set(title=say("Fixed ", "固定 ") + f"$C = {C:g}$", ylabel="$f(x)$")

@@ -15,8 +15,8 @@ from ..problem import Problem
 from ..solution import Solution
 from ..solvers.textbook import Step
 from . import marks
+from .geometry import level
 from .look import BLUE, COLOUR, DASHED, GREEN, GREY, INK, ORANGE, PALE, PURPLE, Options, pen, say
-from .plane import level
 
 MOST_GRAM_ROWS = 3_000
 ROUND = [1, 2, 5, 10]  # the steps between ticks
@@ -142,7 +142,7 @@ def sweep(ax: Axes, solutions: Sequence[Solution], *, over: str = "C", show: str
             line.set(color=COLOUR[sign], linewidth=pen(0.55), linestyle="-" if sign > 0 else DASHED)
     else:
         ax.set_ylim(*np.multiply([-0.05, 1.1], ax.dataLim.ymax or 1))
-        ax.yaxis.set_major_locator(MaxNLocator(4, integer=counted, steps=ROUND))
+        ax.yaxis.set_major_locator(MaxNLocator(4 if counted else 5, integer=counted, steps=ROUND))
     ax.xaxis.set_minor_locator(NullLocator())
     ax.set(xlabel="$C$" if by_C else r"$\gamma$", ylabel=say(*titles))
     return ax

@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 from ..kernels.rows import Array
 from ..problem import Problem
 from ..solution import Solution
-from .look import COLOUR, DASHED, INK, SHAPE, TINT, dot, pen, verbatim
+from .look import COLOUR, DASHED, INK, PURPLE, SHAPE, TINT, dot, pen, verbatim
 
 CROWD, MOST_LAYERS = 200, 50
 FINE = 161  # grid lines across a curved boundary. Two are exact for a straight one.
@@ -57,6 +57,11 @@ def classes(ax: Axes, points: Array, y: Array, size: float = 1.0, *, hollow: Any
 def rings(ax: Axes, points: Any, size: float = 1.0, **look: Any) -> None:
     """A ring round each point."""
     spots(ax, points, "o", 2.1 * size, **{"markerfacecolor": "none", "markeredgewidth": pen(0.55)} | look)
+
+
+def crosses(ax: Axes, points: Any, **look: Any) -> None:
+    """The mark of a point that is infeasible, or is not the answer."""
+    spots(ax, points, "X", 1.5, color=PURPLE, markeredgewidth=0, **look)
 
 
 def rows(ax: Axes, points: Array, solution: Solution, size: float = 1.0) -> None:

@@ -8,38 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy.spatial import KDTree
 
-from ..errors import InputError
-from ..kernels import Precomputed
-from ..kernels.matrix import KernelMatrix
-from ..kernels.rows import Array, dense
-from ..problem import Problem
+from ..kernels.rows import Array
 from ..solution import Solution
 from . import marks
+from .geometry import constant, feet, level, positions
 from .labels import label
 from .look import COLOUR, DASHED, GREY, INK, PALE, PURPLE, Options, number, pen, say, verbatim
 
 MOST_UNEQUAL = 12  # the ratio of the features' ranges beyond which one scale would leave only a sliver
 MOST_LABELS = 8  # multipliers are written out for up to this many support vectors
 MOST_LABELLED_ROWS = 60  # among more, a label finds no room near its point
-FLAT = 1e-6  # what an interior-point answer leaves of a w that is 0, relative to its terms
 NARROW = 1e-9  # an interval of b no wider than this is a point
-
-
-def drawable(problem: Problem) -> bool:
-    """Whether the data and the solution fit in a plane."""
-    spatial = problem.X.ndim == 2 and not isinstance(problem.kernel, Precomputed)
-    return spatial and problem.X.shape[1] <= (1 if problem.regression else 2)
-
-
-def positions(problem: Problem) -> Array:
-    """Where each row is drawn: at x, or with one feature at (x, y)."""
-    if not drawable(problem):
-        raise InputError(
-            f"only one or two numeric features (one, for regression) fit in a plane, not {problem}; "
-            "plot.margins draws any solution"
-        )
-    X = dense(problem.X)
-    return X if X.shape[1] == 2 else np.c_[X, problem.y * (problem.model != "one_class")]
 
 
 def solution(
@@ -52,8 +31,12 @@ def solution(
     """
     problem, points = solution.problem, positions(solution.problem)
     planar = problem.X.shape[1] == 2
-    to_scale = fit_view(ax, points, solution) if planar else fit_graph(ax, points, solution)
-    (plane if planar else graph)(ax, solution)
+    if planar:
+        fit_view(ax, points, solution)
+        plane(ax, solution)
+    else:
+        fit_graph(ax, points, solution)
+        graph(ax, solution)
     given = [verbatim(name) for name in names or problem.feature_names or ()]
     defaults = ["$x_1$", "$x_2$"] if planar else ["$x$", "$y$" if problem.regression else "$f(x)$"]
     titles = given + defaults[len(given) :]
@@ -62,7 +45,7 @@ def solution(
 
     if constant(solution):
         ax.plot([], [], " ", label=f"$w = 0$, $f(x) = {number(solution.b)}$")
-    elif planar and not to_scale:
+    elif planar and ax.get_aspect() == "auto":
         ax.plot([], [], " ", label=say("axes on unequal scales", "两轴比例不同"))
     elif annotate and planar and problem.linear and problem.classes is not None:
         measures(ax, solution)
@@ -71,30 +54,8 @@ def solution(
     return ax
 
 
-def constant(solution: Solution) -> bool:
-    """Whether w = 0: f is flat, and that because the terms of w cancel, not because C is tiny."""
-    problem, values = solution.problem, solution.report.decision_values
-    if np.ptp(values) > FLAT * max(abs(values).max(), level(solution)):
-        return False
-    squares = KernelMatrix(problem.kernel, problem.X, problem.X).diagonal(np.arange(problem.n))
-    return bool(solution.norm_w <= FLAT * abs(solution.beta) @ np.sqrt(abs(squares)))
-
-
-def level(solution: Solution) -> float:
-    """The value of |f| on the margins."""
-    return {"svc": 1.0, "nu_svc": solution.rho}.get(solution.problem.model) or 0.0
-
-
-def feet(solution: Solution) -> Array:
-    """Where each row's slack ends, x_i + y_i xi_i w / |w|^2. With a kernel or w = 0 that is nowhere else."""
-    problem, X = solution.problem, positions(solution.problem)
-    if solution.w is None or problem.classes is None or constant(solution):
-        return X
-    return X + np.outer(problem.y * solution.xi, solution.w) / solution.norm_w**2
-
-
-def fit_view(ax: Axes, points: Array, solution: Solution) -> bool:
-    """Frame the data, on one scale if their ranges allow it, and say whether they do."""
+def fit_view(ax: Axes, points: Array, solution: Solution) -> None:
+    """Frame the data, on one scale if their ranges allow it."""
     with_slacks = np.r_[points, feet(solution)]
     if (np.ptp(with_slacks, axis=0) <= 3 * np.ptp(points, axis=0)).all():  # a tiny w would leave only specks
         points = with_slacks
@@ -105,17 +66,15 @@ def fit_view(ax: Axes, points: Array, solution: Solution) -> bool:
         room = 0.25 if solution.problem.n <= MOST_LABELS else 0.08
         half = np.maximum(spans, 0.55 * spans.max()) / 2 + (room * spans.max() or 1)
     marks.frame(ax, middle - half, middle + half, ticks=True).set_aspect("equal" if to_scale else "auto")
-    return to_scale
 
 
-def fit_graph(ax: Axes, points: Array, solution: Solution) -> bool:
+def fit_graph(ax: Axes, points: Array, solution: Solution) -> None:
     """Frame one feature and its labels or targets, which have no scale in common."""
     if solution.problem.model != "svc":
         points = np.r_[points, np.c_[points[:, 0], solution.report.decision_values]]
     spans = np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 2)
     room = spans * [0.15, 0.5 if solution.problem.model == "svc" else 0.15]
     marks.frame(ax, points.min(axis=0) - room, points.max(axis=0) + room, ticks=True).set_aspect("auto")
-    return False
 
 
 def plane(ax: Axes, solution: Solution, size: float = 1.0) -> None:
@@ -196,13 +155,14 @@ def measures(ax: Axes, solution: Solution) -> None:
     places = foot + np.outer(np.linspace(-0.7, 0.7, 141) * size.max(), [-normal[1], normal[0]])
     reach, length = level(solution) / solution.norm_w, 0.17 * size.min()
     width = "2" if solution.problem.model == "svc" else r"2\rho"
-    length = min(length, 0.8 * reach) if reach > 0.8 * length else length
+    if reach > 0.8 * length:  # the arrow of w stays inside a band that has room for it
+        length = min(length, 0.8 * reach)
 
     for gid, back, forth in (("width", -reach, reach), ("w", 0, length)):
         spans = places[:, None] + np.linspace(back, forth, 5)[:, None] * normal
         inside = (size / 2 - abs(spans - centre)).min(axis=(1, 2))
         room = np.minimum(KDTree(X).query(spans)[0].min(axis=1), 0.7 * inside)
-        if room.max() <= 0 or forth - back < 0.05 * size.min():
+        if room.max() <= 0 or forth - back < 0.05 * size.max():
             continue  # the band is wider than the view, or narrower than two arrowheads
         span = spans[room.argmax()]
         marks.arrow(ax, span[0], span[-1], "-|>" if gid == "w" else "<|-|>", gid=gid)
@@ -214,9 +174,11 @@ def measures(ax: Axes, solution: Solution) -> None:
 def multipliers(ax: Axes, solution: Solution) -> None:
     """Write alpha beside the support vectors, if they are few. Rows at one place share a label."""
     rows = solution.support if solution.problem.n <= MOST_LABELS else np.flatnonzero(solution.free)
+    if len(rows) > MOST_LABELS:
+        return
     points = positions(solution.problem)
     found: dict[tuple[float, ...], list[str]] = {}
-    for row in rows if len(rows) <= MOST_LABELS else ():
+    for row in rows:
         found.setdefault(tuple(points[row]), []).append(number(solution.alpha[row]))
     for point, values in found.items():
         label(ax, rf"$\alpha = {', '.join(values)}$", point)

@@ -64,7 +64,7 @@ def smo_step(ax: Axes, problem: Problem, steps: Sequence[Step], index: int) -> A
         shown = ax.viewLim.contains(*peak)
         marks.stroke(ax, [end, peak], 0.8, color=PURPLE, linestyle=":")
         text = say("unclipped", "剪辑前") + ("" if shown else rf" (${number(peak[1])}$)")
-        marks.spots(ax, peak, "X", 1.5, color=PURPLE, markeredgewidth=0, label=text, gid="unclipped")
+        marks.crosses(ax, peak, label=text, gid="unclipped")
     marks.spots(ax, end, "D", label=say("after", "更新后"), gid="after")
     for name, value in (("L", low), ("H", high)):
         if np.isfinite(value):

@@ -10,8 +10,8 @@ from matplotlib.text import Text
 import svmqp
 from svmqp import RBF, InputError, Polynomial, Problem, plot, solve
 from svmqp.gallery import scenes
+from svmqp.plot.geometry import constant
 from svmqp.plot.labels import Label
-from svmqp.plot.plane import constant
 from svmqp.solvers.textbook import textbook_smo
 
 
