@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from svmqp import __version__
-from svmqp.errors import ConvergenceError, InputError, SvmqpError
+from .. import __version__
+from ..errors import ConvergenceError, InputError, SvmqpError
 
 PASSED, FAILED, BAD_INPUT, INCONCLUSIVE = 0, 1, 2, 3
 VERDICT_STATUS = {"pass": PASSED, "fail": FAILED, "inconclusive": INCONCLUSIVE}
@@ -85,7 +85,7 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 def _register(name: str, place: str) -> None:
     home, function = place.split(":")
-    module = import_module(f"svmqp.cli.{home}")
+    module = import_module(f".{home}", __package__)
     settings = getattr(module, "SETTINGS", {}).get(name)
     app.command(name, context_settings=settings)(_reporting_errors(getattr(module, function)))
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from svmqp.cli import VERDICT_STATUS
-from svmqp.cli.options import Json, ProblemOptions, with_problem_options
-from svmqp.cli.output import print_json, print_witness, working
+from . import VERDICT_STATUS
+from .options import Json, ProblemOptions, with_problem_options
+from .output import print_json, print_witness, working
 
 if TYPE_CHECKING:
-    from svmqp.cli.task import Task
-    from svmqp.problem import Problem
+    from ..problem import Problem
+    from .task import Task
 
 
 @with_problem_options
@@ -19,7 +19,7 @@ def crosscheck(options: ProblemOptions, as_json: Json = False) -> None:
 
     Data with more than two classes are checked pair by pair.
     """
-    from svmqp.cli.task import load
+    from .task import load
 
     task = load(options)
     problem = task.problem() if len(task.classes) <= 2 else None
@@ -33,7 +33,7 @@ def crosscheck(options: ProblemOptions, as_json: Json = False) -> None:
 
 def _check(problem: "Problem", heading: str, as_json: bool) -> dict[str, Any]:
     with working("Solving by every route"):
-        from svmqp.crosscheck import cross_check
+        from ..crosscheck import cross_check
 
         result = cross_check(problem)
     if not as_json:
@@ -43,7 +43,7 @@ def _check(problem: "Problem", heading: str, as_json: bool) -> dict[str, Any]:
 
 
 def _check_pairs(task: "Task", as_json: bool) -> dict[str, Any]:
-    from svmqp.io.dataset import listing
+    from ..io.dataset import listing
 
     pairs, doubtful = [], []
     for negative, positive, problem in task.pairs():

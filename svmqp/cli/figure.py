@@ -1,13 +1,14 @@
 """The commands that draw: the gallery, and the user's own data."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from svmqp.cli.options import ProblemOptions, with_problem_options
-from svmqp.cli.output import showing_witnesses, working
-from svmqp.errors import InputError
+from ..errors import InputError
+from .options import DEFAULT_TOL, AllowIndefinite, Method, ProblemOptions, Tol, with_problem_options
+from .output import showing_witnesses, working
 
 FOLDER = Path("svmqp-figures")  # not "figures", where a user's notes keep their own
 
@@ -26,7 +27,7 @@ def figure(
     list_names: Annotated[bool, typer.Option("--list", help="Show each figure's name and point.")] = False,
 ) -> None:
     """Draw the figures of a course on SVMs, for notes or slides."""
-    from svmqp import gallery
+    from .. import gallery
 
     if list_names:
         for number, name in enumerate(gallery.FIGURES, 1):
@@ -59,41 +60,35 @@ def plot(
     ] = None,
     style: Style = "print",
     lang: Language = "en",
-    method: Annotated[str, typer.Option(metavar="NAME", help="As for `svmqp solve`.")] = "auto",
-    tol: Annotated[float, typer.Option(metavar="GAP", help="As for `svmqp solve`.")] = 1e-9,
-    allow_indefinite: Annotated[
-        bool, typer.Option("--allow-indefinite", help="As for `svmqp solve`.")
-    ] = False,
+    method: Method = "auto",
+    tol: Tol = DEFAULT_TOL,
+    allow_indefinite: AllowIndefinite = False,
 ) -> None:
     """Solve an SVM and draw it."""
-    from functools import partial
-
-    import svmqp
-    from svmqp.cli.task import load
-    from svmqp.gallery import own_data
+    from .. import reference
+    from ..gallery import own_data
+    from ..plot import files, look
+    from .task import load
 
     task = load(options)
     problem = task.problem()
     view = own_data.choose(problem, show)
     path = _destination(out, form and form.lower(), f"{Path(options.data).stem}-{view}")
-    solve = partial(
-        svmqp.solve, method=method.lower().replace("-", "_"), tol=tol, allow_indefinite=allow_indefinite
-    )
-    features = task.dataset.features[:2]
-    names = [*features, task.dataset.label if problem.regression else None]
-    titles = [name for name in names if isinstance(name, str)][:2] if isinstance(features[0], str) else None
-    with svmqp.plot.style(style.lower(), lang=lang.lower()):
+    solve = partial(reference.solve, method=method, tol=tol, allow_indefinite=allow_indefinite)
+    columns = [*task.dataset.features[:2], task.dataset.label if problem.regression else None]
+    titles = [name for name in columns[:2] if isinstance(name, str)]  # A LIBSVM file's columns have no names.
+    with look.style(style.lower(), lang=lang.lower()):
         typer.echo(task.heading(problem))
         with showing_witnesses(None), working("Solving and drawing"):
             drawn = own_data.draw(problem, view, solve, titles, task.dataset.classes)
-            svmqp.plot.save(drawn, path)
+            files.save(drawn, path)
     typer.echo(f"{'Figure':10}{path}")
 
 
 def _destination(out: Path, form: str | None, stem: str) -> Path:
     """The file that --out and --format name between them."""
-    from svmqp.inputs import check_choice
-    from svmqp.plot.files import FORMATS
+    from ..inputs import check_choice
+    from ..plot.files import FORMATS
 
     if out.is_dir() or not out.suffix:
         return out / f"{stem}.{check_choice('--format', form or 'pdf', FORMATS)}"

@@ -9,8 +9,8 @@ from typing import Any
 
 import typer
 
-from svmqp.cli import tables
-from svmqp.errors import ConvergenceError, IndefiniteKernelError, NotSeparableError
+from ..errors import ConvergenceError, IndefiniteKernelError, NotSeparableError
+from . import tables
 
 MAX_WITNESS_ROWS = 12
 
@@ -59,9 +59,8 @@ def print_witness(error: Exception | None) -> None:
     witness = getattr(error, "witness", None)
     if witness is None or isinstance(witness, tuple):
         return
-    entries = sorted(
-        ((row, v) for row, v in enumerate(witness.tolist()) if v), key=lambda entry: -abs(entry[1])
-    )
+    entries = [(row, value) for row, value in enumerate(witness.tolist()) if value]
+    entries.sort(key=lambda entry: -abs(entry[1]))
     more = len(entries) - MAX_WITNESS_ROWS
     footnote = f"and {more} smaller entries, which --json gives" if more > 0 else ""
     if isinstance(error, NotSeparableError):

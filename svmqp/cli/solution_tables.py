@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.cli.tables import MAX_VECTOR_ENTRIES, Table
+from .tables import MAX_VECTOR_ENTRIES, Table
 
 Record = dict[str, Any]
 
@@ -42,8 +42,9 @@ def solution_record(solution: Any) -> Record:
         "n_free": int(rounded.free.sum()),
         "n_bounded": int(rounded.bounded.sum()),
     }
-    # Without convexity there is no |w| and no duality, and other stationary points may exist.
-    return record | dict.fromkeys(["gap", "norm_w", "alpha_unique"] if rounded.stationary else [])
+    if rounded.stationary:  # Without convexity there is no |w| and no duality, and this may be one of many.
+        record |= {"gap": None, "norm_w": None, "alpha_unique": None}
+    return record
 
 
 def summary_table(record: Record) -> Table:
@@ -52,6 +53,8 @@ def summary_table(record: Record) -> Table:
     exact, alpha = record["method"] == "exact", record["alpha"]
     how = "exact" if isinstance(record["objective"], Fraction) else "proved enclosures"
     uniqueness = {True: "unique", False: "not unique", None: "not known to be unique"}[record["alpha_unique"]]
+    short = len(alpha) <= MAX_VECTOR_ENTRIES
+    kinds = f"{record['n_free']} free, {record['n_bounded']} at the bound"
     rows: list[list[Any]] = [
         ["status", f"{STATUSES[record['status']]} ({how if exact else 'method ' + record['method']})"],
         ["objective", record["objective"]],
@@ -61,13 +64,10 @@ def summary_table(record: Record) -> Table:
         ["b", [record["b"], " and any value from", low, "to", high] if low < high else record["b"]],
         ["rho", None if exact else record["rho"]],
         ["epsilon", None if exact else record["epsilon"]],
-        ["alpha", [alpha, f" {uniqueness}"] if len(alpha) <= MAX_VECTOR_ENTRIES else uniqueness],
-        [
-            "support vectors",
-            f"{len(record['support'])}: {record['n_free']} free, {record['n_bounded']} at the bound",
-        ],
+        ["alpha", [alpha, f" {uniqueness}"] if short else f"{len(alpha):,} values, {uniqueness}"],
+        ["support vectors", f"{len(record['support'])}: {kinds}"],
     ]
-    return Table((), [row for row in rows if row[1] is not None], 10)
+    return Table((), [row for row in rows if row[1] is not None], digits=10)
 
 
 def points_record(solution: Any) -> Record:
@@ -89,9 +89,8 @@ def points_table(record: Record) -> Table:
     """A line for each point, counted from 1."""
     names = [name for name in POINT_COLUMNS if name in record]
     columns = zip(*(record[name].tolist() for name in names), strict=True)
-    return Table(
-        ["i", *map(POINT_COLUMNS.__getitem__, names)], [[i, *row] for i, row in enumerate(columns, 1)], 6
-    )
+    header = ["i", *(POINT_COLUMNS[name] for name in names)]
+    return Table(header, [[i, *row] for i, row in enumerate(columns, 1)], digits=6)
 
 
 def step_record(step: Any) -> Record:
@@ -103,8 +102,8 @@ def step_record(step: Any) -> Record:
 def steps_table(steps: list[Any], finished: bool) -> Table:
     """A line for each step, with the points i and j counted from 1."""
     rows = [
-        [number, step.first + 1, step.second + 1, *map(step_record(step).__getitem__, STEP_COLUMNS)]
-        for number, step in enumerate(steps, 1)
+        [number, step["first"] + 1, step["second"] + 1, *(step[name] for name in STEP_COLUMNS)]
+        for number, step in enumerate(map(step_record, steps), 1)
     ]
     footnote = "" if finished else f"Only the first {len(steps)} steps are shown."
-    return Table(["step", "i", "j", *STEP_COLUMNS.values()], rows, 4, footnote)
+    return Table(["step", "i", "j", *STEP_COLUMNS.values()], rows, digits=4, footnote=footnote)

@@ -1,48 +1,38 @@
 """`svmqp solve`."""
 
+import textwrap
 from itertools import islice
 from typing import Annotated, Any
 
 import typer
 
-from svmqp.cli.options import Json, ProblemOptions, with_problem_options
-from svmqp.cli.output import print_json, showing_witnesses, working
-from svmqp.errors import InputError
+from ..errors import InputError
+from .options import DEFAULT_TOL, AllowIndefinite, Json, Method, ProblemOptions, Tol, with_problem_options
+from .output import print_json, showing_witnesses, working
 
-DEFAULT_TOL = 1e-9
 MAX_TRACED_STEPS = 500
 
 
 @with_problem_options
 def solve(
     options: ProblemOptions,
-    method: Annotated[
-        str, typer.Option(metavar="NAME", help="auto, hard_margin, soft_margin, dual, smo or textbook_smo.")
-    ] = "auto",
-    tol: Annotated[
-        float, typer.Option(metavar="GAP", help="The relative duality gap to reach.")
-    ] = DEFAULT_TOL,
-    exact: Annotated[
-        bool, typer.Option("--exact", help="Solve in fractions, or in proved enclosures.")
-    ] = False,
+    method: Method = "auto",
+    tol: Tol = DEFAULT_TOL,
+    exact: Annotated[bool, typer.Option("--exact", help="Solve in fractions or proved enclosures.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Print the steps of textbook_smo.")] = False,
-    points: Annotated[
-        bool, typer.Option("--points", help="Print each point's multiplier and margin.")
-    ] = False,
-    allow_indefinite: Annotated[
-        bool, typer.Option("--allow-indefinite", help="Accept a stationary point of an indefinite kernel.")
-    ] = False,
+    points: Annotated[bool, typer.Option("--points", help="Print each point's alpha and margin.")] = False,
+    allow_indefinite: AllowIndefinite = False,
     latex: Annotated[bool, typer.Option("--latex", help="Print the result as LaTeX tables.")] = False,
     as_json: Json = False,
 ) -> None:
     """Solve an SVM and print its verified solution."""
-    from svmqp.cli import solution_tables, tables
-    from svmqp.cli.task import load
+    from . import solution_tables, tables
+    from .task import load
 
-    method = method.lower().replace("-", "_")
     if trace and method not in ("auto", "textbook_smo"):
         raise InputError("--trace shows the steps of --method textbook_smo only.")
-    if exact and (allow_indefinite or (not trace and (tol != DEFAULT_TOL or method != "auto"))):
+    steered = tol != DEFAULT_TOL or method != "auto"  # With --trace, these steer the steps.
+    if exact and (allow_indefinite or (steered and not trace)):
         raise InputError(
             "--exact finds the optimum itself, so it takes no --tol, --method or --allow-indefinite."
         )
@@ -53,7 +43,7 @@ def solve(
     render = tables.latex if latex else tables.text
     record: dict[str, Any] = {"data": task.as_dict(), "problem": str(problem)}
     if not as_json:
-        typer.echo("\n".join("% " * latex + line for line in task.heading(problem).split("\n")))
+        typer.echo(textwrap.indent(task.heading(problem), "% " if latex else ""))
     with showing_witnesses(record if as_json else None):
         if trace:
             steps, finished = _steps(problem, exact, tol)
@@ -74,7 +64,7 @@ def solve(
 
 
 def _steps(problem: Any, exact: bool, tol: float) -> tuple[list[Any], bool]:
-    from svmqp.solvers.textbook import textbook_smo
+    from ..solvers.textbook import textbook_smo
 
     steps = list(islice(textbook_smo(problem, exact=exact, tol=tol), MAX_TRACED_STEPS + 1))
     return steps[:MAX_TRACED_STEPS], len(steps) <= MAX_TRACED_STEPS
@@ -82,7 +72,7 @@ def _steps(problem: Any, exact: bool, tol: float) -> tuple[list[Any], bool]:
 
 def _solve(problem: Any, method: str, tol: float, exact: bool, allow_indefinite: bool) -> Any:
     with working("Solving") as say:
-        from svmqp import reference
+        from .. import reference
 
         if exact:
             return reference.solve_exact(problem)

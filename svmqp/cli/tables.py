@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 MAX_VECTOR_ENTRIES = 17
+LATEX_LINE = 44  # characters of a vector that fit beside its name on a page
 ROUNDED = "~ marks a long fraction, rounded. --json gives it whole."
 
 _SYMBOLS = {
@@ -45,15 +46,16 @@ def text(table: Table) -> str:
 
 
 def latex(table: Table) -> str:
-    """The table as a `tabular` that needs no package."""
+    """The table as a centred `tabular` that needs no package."""
     rows = [
-        [" ".join(map(_typeset, _pieces(cell, table.digits))) for cell in row] for row in _all_rows(table)
+        [" ".join(map(_wrapped, _pieces(cell, table.digits))) for cell in row] for row in _all_rows(table)
     ]
     lines = [" & ".join(row) + r" \\" for row in rows]
     columns = "r" * len(table.header) or "ll"
     body = [lines[0], r"\hline", *lines[1:]] if table.header else lines
     tabular = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", *body, r"\hline", r"\end{tabular}"]
-    return "\n".join([*tabular, table.footnote and f"% {table.footnote}"]).rstrip()
+    footnotes = [f"% {table.footnote}"] if table.footnote else []
+    return "\n".join([r"\begin{center}", *tabular, r"\end{center}", *footnotes])
 
 
 def _all_rows(table: Table) -> Sequence[Sequence[Any]]:
@@ -77,7 +79,14 @@ def _value(value: Any, digits: int) -> str:
     return f"({', '.join(_value(entry, digits) for entry in shown)})"
 
 
+def _wrapped(piece: str) -> str:
+    """The piece in LaTeX. A long vector, which stands in a second column, breaks into rows at its commas."""
+    lines = re.findall(rf".{{1,{LATEX_LINE}}}(?:, |$)|.+?(?:, |$)", piece)
+    return " \\\\\n & ".join(map(_typeset, lines))
+
+
 def _typeset(piece: str) -> str:
+    """Words as text, and all else as a formula."""
     if re.search("[a-z]{2}", re.sub(r"\b(alpha|xi|eta|rho|epsilon|inf)(?![a-z])", "", piece)):
         return piece.replace("_", r"\_")
     piece = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", piece)

@@ -1,34 +1,19 @@
 """From the options as typed to a data set and its problems. Commands import this when they run."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from fractions import Fraction
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from svmqp import kernels
-from svmqp.cli.options import ProblemOptions
-from svmqp.errors import InputError
-from svmqp.inputs import check_choice
-from svmqp.io.cells import plain_number
-from svmqp.io.dataset import Dataset, Reading, label_text, listing
-from svmqp.io.sources import find_example, read_dataset
-from svmqp.problem import MODELS, Problem
+from ..errors import InputError
+from ..io.dataset import Dataset, Reading, label_text, listing
+from ..io.sources import find_example, read_dataset
+from ..problem import Problem
+from .arguments import problem_arguments
+from .options import ProblemOptions
 
-KERNELS: dict[str, Any] = {
-    "linear": kernels.Linear,
-    "rbf": kernels.RBF,
-    "poly": kernels.Polynomial,
-    "polynomial": kernels.Polynomial,
-    "laplacian": kernels.Laplacian,
-    "sigmoid": kernels.Sigmoid,
-    "precomputed": kernels.Precomputed,
-    "spectrum": kernels.Spectrum,
-}
-KERNEL_PARAMETERS = ("gamma", "degree", "coef0", "k")
 MAX_CLASSES = 100
 MAX_LISTED_FEATURES = 100_000
 
@@ -111,70 +96,18 @@ class Task:
 def _span(features: Any) -> str:
     if isinstance(features, range) and len(features) > 1:
         return f"indices {features[0]} to {features[-1]}"
-    return (
-        listing(features, 12) if len(features) <= 12 else f"{listing(features, 5)} ({len(features)} columns)"
-    )
+    if len(features) > 12:
+        return f"{listing(features, 5)} ({len(features)} columns)"
+    return listing(features, 12)
 
 
 def load(options: ProblemOptions, *, exact: bool = False) -> Task:
     """Read DATA and the options. With `exact`, every number is a Fraction at its written value."""
-    settings = _settings(options, exact)
-    kind = KERNELS[check_choice("--kernel", settings.pop("kernel", "linear"), tuple(KERNELS))]
-    model = check_choice("--model", settings.setdefault("model", "svc"), MODELS)
-    parameters = {name: settings.pop(name) for name in KERNEL_PARAMETERS if name in settings}
-    taken = {field.name for field in fields(kind)}
-    kernel = kind(**{name: value for name, value in parameters.items() if name in taken})
-    idle = {name: f"the {kernel.name} kernel" for name in parameters if name not in taken}
-    idle |= {"nu": model} if "nu" in settings and model in ("svc", "svr") else {}
-    idle |= {"epsilon": model} if "epsilon" in settings and model != "svr" else {}
+    arguments, idle = problem_arguments(options, exact)
+    model, kernel = arguments["model"], arguments["kernel"]
     dataset = read_dataset(options.data, _reading(options, model, kernel.name, exact))
     _check_labels(options, dataset, model)
-    notes = (*dataset.notes, *(f"{name} has no effect on {what}" for name, what in idle.items()))
-    return Task(options.data, dataset, settings | {"kernel": kernel}, notes)
-
-
-def _settings(options: ProblemOptions, exact: bool) -> dict[str, Any]:
-    """The options that were given, over those that an example brings."""
-    given: dict[str, Any] = {}
-    for name in (
-        "kernel",
-        "model",
-        "loss",
-        "intercept",
-        "degree",
-        "k",
-        "C",
-        "gamma",
-        "coef0",
-        "nu",
-        "epsilon",
-    ):
-        if (value := getattr(options, name)) is not None:
-            given[name] = value.strip().lower() if isinstance(value, str) else value
-    for name in given.keys() & {"model", "loss", "intercept"}:
-        given[name] = given[name].replace("-", "_").replace("penalized", "penalised")
-    for name in given.keys() & {"C", "gamma", "coef0", "nu", "epsilon"}:
-        if name != "gamma" or given[name] not in ("scale", "auto"):
-            given[name] = _number(name, given[name], exact)
-    example = find_example(options.data)
-    brought = dict(example.settings) if example else {}
-    if KERNELS.get(given.get("kernel", "")) not in (None, KERNELS[brought.get("kernel", "linear")]):
-        brought = {name: value for name, value in brought.items() if name not in KERNEL_PARAMETERS}
-    if {given.get(name) for name in ("model", "loss", "intercept")} - {None, "svc", "hinge", "free"}:
-        brought.pop("C", None)  # It is the textbook problem's, and often inf, which no other model takes.
-    return brought | given
-
-
-def _number(name: str, text: str, exact: bool) -> float | Fraction:
-    if text in ("inf", "infinity", "∞"):
-        return math.inf
-    try:
-        top, slash, bottom = text.partition("/")
-        value = Fraction(plain_number(top)) / (Fraction(plain_number(bottom)) if slash else 1)
-        nearest = float(value)
-    except (ValueError, ArithmeticError):
-        raise InputError(f"{name} must be a number such as 0.25, 1e-3 or 1/4, not {text[:40]!r}.") from None
-    return value if exact else nearest
+    return Task(options.data, dataset, arguments, (*dataset.notes, *idle))
 
 
 def _reading(options: ProblemOptions, model: str, kernel: str, exact: bool) -> Reading:
@@ -199,7 +132,8 @@ def _check_labels(options: ProblemOptions, dataset: Dataset, model: str) -> None
     """Refuse labels that do not suit the model: most often the wrong column is taken as the label."""
     if dataset.y is None:
         return
-    labels, numeric = np.unique(dataset.y), dataset.y.dtype == float
+    labels, sizes = np.unique(dataset.y, return_counts=True)
+    numeric = dataset.y.dtype == float
     where = options.data + (f": the label, {dataset.label!r}," if dataset.label else ": the label")
     values = f"{len(labels)} values ({listing([label_text(label) for label in labels], 5)})"
     if model == "one_class":
@@ -210,9 +144,10 @@ def _check_labels(options: ProblemOptions, dataset: Dataset, model: str) -> None
             raise InputError(f"{where} holds words, but regression needs numbers. Choose it with --label.")
     elif len(labels) == 1:
         raise InputError(f"{where} has only one class, {label_text(labels[0])!r}. An SVM needs two.")
-    elif len(labels) > 2 and (
-        len(labels) > min(MAX_CLASSES, len(dataset.y) - 1) or (numeric and (labels % 1).any())
-    ):
-        raise InputError(
-            f"{where} has {values}, which do not look like classes. Pass --label, or --model svr."
-        )
+    elif len(labels) > 2:
+        fractional = numeric and (labels % 1).any()
+        mostly_single = np.sum(sizes == 1) > max(2, len(labels) / 2)
+        if fractional or mostly_single or len(labels) > MAX_CLASSES:
+            raise InputError(
+                f"{where} has {values}, which do not look like classes. Pass --label, or --model svr."
+            )

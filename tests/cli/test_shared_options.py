@@ -41,11 +41,13 @@ def test_an_option_with_no_effect_is_pointed_out(svmqp_command):
         ("solve iris", "3 classes"),
         ("solve iris --model svr", "regression needs numbers"),
         ("crosscheck iris --label 1 --features 2", "do not look like classes"),
+        ("crosscheck rents.csv", "--model svr"),
         ("crosscheck one.csv", "only one class"),
     ],
 )
 def test_bad_input(svmqp_command, line, cause):
     Path("one.csv").write_text("0.5,1\n0.25,1\n")
+    Path("rents.csv").write_text("area,rent\n30,550\n45,700\n48,700\n80,1100\n95,1250\n")
     assert cause in svmqp_command(line, 2)
 
 

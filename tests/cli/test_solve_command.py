@@ -7,6 +7,15 @@ import numpy as np
 import pytest
 
 
+def typeset(body):
+    """Compile a document with this body, and return TeX's log."""
+    Path("page.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}", "utf-8"
+    )
+    subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "page.tex"], check=True)
+    return Path("page.log").read_text("latin-1")
+
+
 def test_worked_examples_give_their_published_answers(svmqp_command):
     published = {
         "li_hang": {"w": ["1/2", "1/2"], "b": "-2", "alpha": ["1/4", "0", "1/4"]},
@@ -56,10 +65,13 @@ def test_latex_keeps_the_users_text_in_comments(svmqp_command):
     if shutil.which("pdflatex"):
         tables += svmqp_command("solve two_points --exact --points --latex")
         tables += svmqp_command("solve li_hang --model svr -C 1e-7 --points --latex")
-        Path("page.tex").write_text(
-            rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}", "utf-8"
-        )
-        subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "page.tex"], check=True)
+        typeset(tables)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize("problem", ["xor --kernel rbf --exact", "wine --positive class_0"])
+def test_a_long_vector_fits_the_page(svmqp_command, problem):
+    assert "Overfull" not in typeset(svmqp_command(f"solve {problem} --latex"))
 
 
 def test_a_refusal_shows_its_witness(svmqp_command):
