@@ -168,5 +168,5 @@ def test_rationals_rescue_the_second_solver_when_the_first_gives_nothing(monkeyp
         yield Answer(np.zeros(form.problem.n))
 
     monkeypatch.setattr("svmqp.reference.automatic.solvers", lambda *_: [nothing, idle])
-    x = np.r_[-np.arange(1, 81), np.arange(1, 81)][:, None]
-    assert svmqp.solve(svmqp.Problem(x, np.sign(x), 1e6, svmqp.Laplacian(0.01))).support.tolist() == [0, 80]
+    monkeypatch.setattr("svmqp.reference.automatic.cost", lambda problem, best: 0.1 if best else 5.0)
+    assert svmqp.solve(svmqp.Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])).b == -2
