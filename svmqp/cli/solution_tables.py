@@ -106,4 +106,7 @@ def steps_table(steps: list[Any], finished: bool) -> Table:
         for number, step in enumerate(map(step_record, steps), 1)
     ]
     footnote = "" if finished else f"Only the first {len(steps)} steps are shown."
+    if finished and steps[-1].violation > 0:
+        violation = float(steps[-1].violation)
+        footnote = f"The steps stop short of the optimum, at a KKT violation of {violation:.0e}."
     return Table(["step", "i", "j", *STEP_COLUMNS.values()], rows, digits=4, footnote=footnote)

@@ -90,7 +90,8 @@ def hard_beside_soft(problem: Problem, verified: list[Solution], tol: float) -> 
     if not verified:
         return Route("hard_margin", "skipped", "no verified answer shows whether it applies")
     separated = any((s.margins > s.report.noise)[present].all() for s in verified)
-    return Route("hard_margin", "skipped", "C too small" if separated else "C too small, or not separable")
+    reason = "separable, but C too small" if separated else "C too small, or not separable"
+    return Route("hard_margin", "skipped", reason)
 
 
 def soft_beside_hard(problem: Problem, verified: list[Solution], tol: float) -> Route:

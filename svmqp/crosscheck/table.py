@@ -53,7 +53,7 @@ def notes(result: "CrossCheck") -> list[str]:
     lines = [f"{route.method}: {route.note}" for route in result.routes if route.solution and route.note]
     if result.reference and (best := result.reference.solution):
         radius = f"whose w is within {best.report.radius:.0e} of the optimum"
-        lines.append(f"Distances are from {best.method}, {radius}.")
+        lines.append(f"Distances are from {best.method}, {radius if best.gap else 'whose gap is 0'}.")
         if best.report.trivial:
             lines.append("The optimum is zero, so gaps are relative to the data's scale.")
     if result.b_interval:

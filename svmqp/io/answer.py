@@ -43,7 +43,10 @@ def parse_answer(text: str) -> AnswerFile:
     except RecursionError:
         raise InputError("its brackets are nested too deeply.") from None
     if not isinstance(fields, dict) or "b" not in fields or not fields.keys() & {"alpha", "w"}:
-        raise InputError('an answer is a JSON object with "b", and with "alpha" or "w".')
+        raise InputError(
+            'an answer is a JSON object with "b", and with "alpha" or "w".'
+            " A null, which is how some languages write NaN, counts as absent."
+        )
     if "version" in fields and (version := _number("version", fields["version"])) != VERSION:
         raise InputError(f"it is an answer of version {version:g}, and this svmqp reads version {VERSION}.")
     tol = _number("tol", fields["tol"]) if "tol" in fields else None

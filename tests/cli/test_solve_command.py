@@ -96,3 +96,9 @@ def test_regression_one_class_and_strings(svmqp_command):
     Path("dna.csv").write_text("dna,site\nAAA,1\nCCC,0\n")
     found = svmqp_command("solve dna.csv --kernel spectrum --word-length 2 --json")
     assert found["alpha"] == pytest.approx([1 / 4, 1 / 4])
+
+
+def test_a_trace_says_when_it_stops_short_of_the_optimum(svmqp_command):
+    Path("data.csv").write_text("a,b,y\n1,2,1\n2,3,1\n3,3,1\n2,1,-1\n3,2,-1\n")
+    assert "stop short" in svmqp_command("solve data.csv --exact --trace")
+    assert "stop short" not in svmqp_command("solve li_hang --exact --trace")

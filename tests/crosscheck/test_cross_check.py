@@ -80,7 +80,7 @@ def test_a_hard_case_shows_no_wrong_answer_as_passed(case):
 
 @pytest.mark.parametrize(
     ("C", "verdict", "note"),
-    [(0.5, "pass", ""), (100, "pass", ""), (0.4, "skipped", "C too small")],
+    [(0.5, "pass", ""), (100, "pass", ""), (0.4, "skipped", "separable, but C too small")],
 )
 def test_the_hard_margin_takes_part_exactly_when_there_is_no_slack(C, verdict, note):
     route = svmqp.cross_check(svmqp.Problem([[1], [3]], [-1, 1], C)).routes[0]
