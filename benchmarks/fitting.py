@@ -1,6 +1,7 @@
 """`solve` against the fastest peer, with every gap recomputed here from scikit-learn's kernel."""
 
 from functools import partial
+from itertools import chain
 
 import cvxpy as cp
 import numpy as np
@@ -13,20 +14,14 @@ import svmqp
 
 from .harness import header, race, row, summary, timed, two_classes
 
-# The solver's constants were chosen on the first list and not on the second. Entries are (data, C).
-TUNED = [
-    ("splice", 1),
-    ("a1a", 1),
-    ("svmguide1", 1),
-    ("w1a", 1),
-    ("reuters_acq", 1),
-    ("a5a", 1),
-    ("a5a", 100),
-]
-TUNED += [("phishing", 1), ("gauss-4000-300", 1), ("a9a", 1), ("cod-rna", 1)]
-OTHERS = [("diabetes", 1), ("german.numer", 1), ("svmguide3", 10), ("digits", 1), ("dna.scale", 1)]
-OTHERS += [("abalone_scale", 1), ("satimage.scale", 10), ("mushrooms", 1), ("gauss-20000-2", 1)]
-OTHERS += [("gauss-15000-100", 1), ("gauss-6000-800", 1), ("w8a", 1)]
+# The solver was profiled and tuned on the first list and not on the second. Entries are (data, C).
+TUNED = [("diabetes", 1), ("splice", 1), ("a1a", 1), ("digits", 1), ("dna.scale", 1), ("reuters_acq", 1)]
+TUNED += [("w1a", 1), ("svmguide1", 1), ("abalone_scale", 1), ("a5a", 1), ("a5a", 100), ("mushrooms", 1)]
+TUNED += [("phishing", 1), ("a9a", 1), ("w8a", 1), ("cod-rna", 1)]
+TUNED += [("gauss-4000-300", 1), ("gauss-6000-800", 1), ("gauss-15000-100", 1)]
+OTHERS = [("australian", 1), ("fourclass", 10), ("german.numer", 1), ("svmguide3", 10)]
+OTHERS += [("satimage.scale", 10), ("gauss-2500-150", 1), ("gauss-8000-40", 10), ("gauss-12000-700", 1)]
+OTHERS += [("gauss-20000-2", 1), ("gauss-40000-20", 1)]
 LINEAR = ["australian", "breast-cancer", "diabetes", "german.numer", "splice", "a1a", "svmguide1", "w1a"]
 LINEAR += ["reuters_acq", "mushrooms", "phishing", "gauss-4000-300", "a9a", "w8a", "cod-rna"]
 
@@ -72,21 +67,13 @@ def rbf_gap(X, y, C, gamma, beta, b):
     return gap(y, C, beta, b, g, [beta @ g] * 2)
 
 
+def shape(X):
+    return f"{X.shape[0]} × {X.shape[1]}"
+
+
 def rbf():
-    header(
-        "data",
-        "rows × features",
-        "C",
-        "peer",
-        "its s",
-        "its gap",
-        "s at that gap",
-        "gap",
-        "ratio",
-        "s at 1e-9",
-        "gap",
-        "ratio",
-    )
+    sides = ["peer", "its s", "its gap"], ["s at that gap", "gap", "ratio"], ["s at 1e-9", "gap", "ratio"]
+    header("data", "rows × features", "C", *chain(*sides))
     ratios = []
     for name, C in TUNED + OTHERS:
         X, y = two_classes(name)
@@ -101,21 +88,8 @@ def rbf():
         gaps = [rbf_gap(X, y, C, gamma, s.beta, s.b) for s in (ours(reached), ours(1e-9))]
         theirs, equal, tight = race(partial(model.fit, data, y), partial(ours, reached), partial(ours, 1e-9))
         ratios.append((theirs / equal, theirs / tight))
-        shape = f"{X.shape[0]} × {X.shape[1]}"
-        row(
-            name,
-            shape,
-            C,
-            label,
-            theirs,
-            f"{reached:.0e}",
-            equal,
-            f"{gaps[0]:.0e}",
-            theirs / equal,
-            tight,
-            f"{gaps[1]:.0e}",
-            theirs / tight,
-        )
+        ours_at = [(s, f"{found:.0e}", theirs / s) for s, found in zip((equal, tight), gaps, strict=True)]
+        row(name, shape(X), C, label, theirs, f"{reached:.0e}", *chain(*ours_at))
     for label, part in {"tuned": ratios[: len(TUNED)], "others": ratios[len(TUNED) :], "all": ratios}.items():
         summary(f"{label}, at the peer's gap", [ratio for ratio, _ in part])
         summary(f"{label}, at 1e-9", [ratio for _, ratio in part])
@@ -144,13 +118,5 @@ def linear():
         ]
         theirs, mine = race(partial(clarabel, X, y), ours)
         ratios.append(theirs / mine)
-        row(
-            name,
-            f"{X.shape[0]} × {X.shape[1]}",
-            theirs,
-            f"{gaps[0]:.0e}",
-            mine,
-            f"{gaps[1]:.0e}",
-            theirs / mine,
-        )
+        row(name, shape(X), theirs, f"{gaps[0]:.0e}", mine, f"{gaps[1]:.0e}", theirs / mine)
     summary("against Clarabel", ratios)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 
 import numpy as np
 
@@ -99,8 +100,6 @@ def tiles():
         }
         for label, K in matrices.items():
             if K is not None:
-                seconds = race(lambda K=K, rows=rows, columns=columns: K.times(rows, columns, np.ones(2048)))[
-                    0
-                ]
+                (seconds,) = race(partial(K.times, rows, columns, np.ones(2048)))
                 entry = seconds / (problem.n * 2048)
                 row(name, label, entry * 1e9, 2 * X.shape[1] / entry / peak)

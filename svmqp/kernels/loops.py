@@ -26,6 +26,23 @@ def gather(M: Any, rows: Any, columns: Any, out: Any) -> None:
             out[i, j] = M[row, column]
 
 
+def mirror(K: NDArray[Any], rows: slice, columns: slice) -> None:
+    """K[columns, rows] = K[rows, columns].T."""
+    if K[rows, columns].size < WORTH_COMPILING:
+        K[columns, rows] = K[rows, columns].T
+    else:
+        transpose(K, *map(np.uint64, (rows.start, rows.stop, columns.start, columns.stop)))
+
+
+@Loop
+def transpose(K: Any, top: Any, bottom: Any, left: Any, right: Any) -> None:
+    line = np.uint64(8)  # the entries in a cache line, which is then written whole
+    for first in range(top, bottom, line):
+        for j in range(left, right):
+            for i in range(first, min(first + line, bottom)):
+                K[j, i] = K[i, j]
+
+
 def combine_rows(M: NDArray[Any], rows: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
     """weights @ M[rows], without a copy of those rows."""
     if len(rows) * M.shape[1] < WORTH_COMPILING:

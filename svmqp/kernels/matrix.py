@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..threads import spread
 from .definitions import Kernel
+from .loops import mirror
 from .rows import Array, Matrix
 
 HEIGHT, WIDTH = 256, 512  # a block of this size stays in a core's cache
@@ -55,9 +56,9 @@ class KernelMatrix:
 
         def fill(pair: tuple[int, int]) -> None:
             i, j = pair
-            K[parts[i], parts[j]] = block = self.checked(left[i], right[j])
+            K[parts[i], parts[j]] = self.checked(left[i], right[j])
             if i != j:
-                K[parts[j], parts[i]] = block.T
+                mirror(K, parts[i], parts[j])
 
         self.each(fill, [(i, j) for i in range(len(parts)) for j in range(i + 1)])
         return K

@@ -13,6 +13,7 @@ from scipy import sparse
 from ..compiling import Loop, helper
 from ..threads import spread
 from .definitions import RBF, Kernel
+from .loops import mirror
 from .matrix import KernelMatrix, chunks
 from .rows import FAR, Array, Matrix, compressed, shifted, typical_row
 
@@ -124,16 +125,6 @@ def meet(
 
 
 @Loop
-def mirror(K: Array, first: int, stop: int) -> None:
-    """Copy these columns below the diagonal block to the rows beside it, a cache line at a time."""
-    for top in range(stop, len(K), 8):
-        source, target = K[top : top + 8, first:stop], K[first:stop, top : top + 8]
-        for j in range(len(target)):
-            for i in range(len(source)):
-                target[j, i] = source[i, j]
-
-
-@Loop
 def common_first(
     starts: Array, features: Array, values: Array, rank: Array, common: int
 ) -> tuple[Array, Array, Array]:
@@ -167,7 +158,7 @@ class Tiles:
 
         def fill(part: slice) -> None:
             meet(*self.arguments, rows[part.start :], rows[part], np.empty(0), K[part.start :], part.start)
-            mirror(K, part.start, part.stop)
+            mirror(K, slice(part.stop, len(K)), part)
 
         spread(fill, chunks(len(rows), PANEL))
         return K
