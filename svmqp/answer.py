@@ -18,6 +18,7 @@ class Answer:
     w: Array | None = None  # for the linear kernel
     beta: Array | None = None  # for other kernels, a primal route's own w = sum beta_i phi(x_i)
     origin: Array | None = None  # for the linear kernel, b belongs to f(x) = <w, x - origin> + b
+    base: float = 0.0  # for regression, b is measured from this, so that an offset in y costs no digits
     level: Any = None  # the variable of the nu models: rho for nu_svc, minus epsilon for nu_svr
     xi: Array | None = None
     mu: Array | None = None  # the multipliers of xi >= 0

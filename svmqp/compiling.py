@@ -38,7 +38,10 @@ def compile_loop(plain: Callable[..., Any]) -> Any:
     options: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}}
     while helpers:
         register_jitable(forceinline=True, **options)(helpers.pop())
-    return njit(cache=True, nogil=True, **options)(plain)
+    try:
+        return njit(cache=True, nogil=True, **options)(plain)
+    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
+        return njit(nogil=True, **options)(plain)
 
 
 @cache

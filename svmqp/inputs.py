@@ -17,9 +17,12 @@ MOST_SPARSE_COLUMNS = 2**24  # w is a dense vector of this length
 
 def check_number(name: str, value: Any, wanted: str, accept: Callable[[float], Any]) -> float:
     """`value` as a float, if it is a number that `accept` takes."""
-    if not isinstance(value, Real | Decimal) or not accept(float(value)):
+    number: Any = value if isinstance(value, Real | Decimal) else None
+    if number is not None and number == number and LARGEST < abs(number) < np.inf:
+        raise InputError(f"{name} must be within ±{LARGEST:g}")
+    if number is None or not accept(float(number)):
         raise InputError(f"{name} must be {wanted}, not {value if isinstance(value, Real) else repr(value)}")
-    return float(value)
+    return float(number)
 
 
 def check_whole(name: str, value: Any, *, least: int) -> int:
@@ -107,7 +110,13 @@ def objects(X: Any) -> NDArray[np.object_]:
 
 def column(name: str, values: Any, n: int) -> NDArray[Any]:
     """One value for each of n rows."""
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} must have one value for each row of X, but some are lists") from None
+    if array.dtype.kind == "U" and isinstance(values, list | tuple):
+        items = np.asarray(values, object)  # NumPy has turned any number or NaN among them into text
+        array = array if all(isinstance(item, str) for item in items.flat) else items
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:

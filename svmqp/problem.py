@@ -71,7 +71,7 @@ class Problem:
         data = kernel.read(X)
         model = inputs.check_choice("model", model, MODELS)
         classes, targets = read_targets(model, y, data.shape[0])
-        positive = "a positive finite number", lambda value: 0 < value <= inputs.LARGEST
+        positive = "a positive finite number", lambda value: 0 < value < np.inf
         hard = isinstance(C, float | np.floating) and np.inf == C
         self.__dict__.update(
             X=data,
@@ -182,6 +182,11 @@ class Problem:
 
     def __repr__(self) -> str:
         return f"Problem({self})"
+
+
+def check_problem(problem: Any) -> None:
+    if not isinstance(problem, Problem):
+        raise InputError(f"the first argument must be a svmqp.Problem, not a {type(problem).__name__}")
 
 
 def as_kernel(kernel: Any) -> Kernel:

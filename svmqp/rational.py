@@ -1,5 +1,8 @@
 """The problem in FLINT's exact rationals. Where a kernel's values are not rational they are balls."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +16,14 @@ from .kernels.rows import Array, dense
 from .problem import Problem
 
 MOST_CELLS = 5_000_000  # of X, each a Python object
+lock = threading.RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Balls of this many bits. FLINT has one precision for the whole process, so threads take turns."""
+    with lock, ctx.workprec(bits):
+        yield
 
 
 def rational(value: Any) -> fmpq:
@@ -93,7 +104,7 @@ class PreciseMatrix:
         if self.table is not None:
             return rationals(self.table.block(rows, columns))
         A, B = self.A[rows], self.B[columns]
-        with ctx.workprec(self.bits):
+        with precision(self.bits):
             match self.kernel:
                 case Linear():
                     return product(A, B.T)
@@ -115,14 +126,14 @@ class PreciseMatrix:
         """Entries or their sums as rationals, with bounds on their errors."""
         if self.exact:
             return values, np.zeros(values.shape, object)
-        with ctx.workprec(self.bits):
+        with precision(self.bits):
             return np.frompyfunc(middle_and_radius, 1, 2)(values)
 
     def times(self, rows: Array, columns: Array, beta: Array) -> tuple[Array, Array]:
         """K[rows][:, columns] @ beta in rationals, and a bound on each entry's error."""
         if isinstance(self.kernel, Linear):
             return self.settle(product(self.A[rows], product(self.B[columns].T, beta)))
-        with ctx.workprec(self.bits):
+        with precision(self.bits):
             parts = chunks(len(rows), max(256, 2**18 // max(1, len(columns))))
             sums = [product(self.block(rows[part], columns), beta, self.kind) for part in parts]
         return self.settle(np.concatenate(sums))

@@ -39,7 +39,7 @@ class Report:
     trivial: bool  # the optimum is zero, so `scale` is one taken from the data
     norm_w: float
     w: Array | None
-    b: float  # about the answer's origin
+    b: float  # about the answer's origin and base
     level: float
     decision_values: Array
     excess: Array  # by how much each margin constraint holds with no slack: y_i f(x_i) - 1 for "svc"

@@ -72,10 +72,11 @@ class Solution:
     def b(self) -> float:
         """The intercept: the middle of `b_interval`, for the default method."""
         if self.answer.origin is None or self.w is None or not np.isfinite(self.w.sum() + self.report.b):
-            return self.report.b
+            return self.report.b + self.answer.base
         moved = np.flatnonzero(self.answer.origin)
         b, w = (self.answer.b, self.answer.w) if self.answer.bits else (self.report.b, self.w)
-        return float(rationals(b) - rationals(np.asarray(w)[moved]) @ rationals(self.answer.origin[moved]))
+        shift = rationals(np.asarray(w)[moved]) @ rationals(self.answer.origin[moved])
+        return float(rationals(b) + rationals(self.answer.base) - shift)
 
     @property
     def rho(self) -> float | None:
@@ -216,7 +217,7 @@ class Solution:
         else:
             beta = number(problem.coefficients(answer.alpha) if answer.beta is None else answer.beta)
             values, errors = arithmetic.kernel_sum(problem, beta, X)
-        return values + number(self.report.b if answer.b is None else answer.b), errors
+        return values + number(self.report.b if answer.b is None else answer.b) + number(answer.base), errors
 
     def predict(self, X: Any) -> Array:
         """The user's label on the side of sign f(x); f(x) itself for regression; +-1 for one class."""

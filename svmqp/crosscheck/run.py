@@ -9,7 +9,7 @@ import numpy as np
 from .. import formulations, inputs, reference  # noqa: F401 (loading CVXPY is no part of a route's time)
 from ..errors import ConvergenceError, IndefiniteKernelError, InputError, NotSeparableError, TooLargeError
 from ..judge import assess, check_mercer
-from ..problem import Problem
+from ..problem import Problem, check_problem
 from ..report import Check
 from ..solution import Solution
 from ..threads import cores
@@ -30,8 +30,7 @@ def cross_check(problem: Problem, tol: float = 1e-7) -> CrossCheck:
     >>> result.ok, [round(route.b, 6) for route in result.routes]
     (True, [-2.0, -2.0, -2.0, -2.0, -2.0])
     """
-    if not isinstance(problem, Problem):
-        raise InputError(f"cross_check takes a svmqp.Problem, not a {type(problem).__name__}")
+    check_problem(problem)
     tol = inputs.check_number("tol", tol, "between 0 and 1", lambda value: 0 < value < 1)
     try:
         check_mercer(problem)

@@ -17,7 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from ..errors import InputError
 from ..inputs import check_choice, check_number, column
-from ..kernels.matrix import KernelMatrix
+from ..kernels.matrix import KernelMatrix, finite
 from ..kernels.rows import Array, Matrix, dense
 from .base import KernelMachine, as_input_errors
 from .training import Part, Training
@@ -83,7 +83,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         groups = zip(np.split(columns, ends), np.split(dense(self.dual_coef_).T, ends), strict=True)
         for own, (vectors, coefficients) in enumerate(groups):
             sums[(first == own) | (second == own)] += K.times(rows, vectors, coefficients).T
-        return sums.T
+        return finite(sums.T, self._kernel)
 
     def _tally(self, values: Array, *, strict: bool) -> tuple[Array, Array]:
         """Each class's votes and summed decision values. If `strict`, 0 is a vote for a pair's second."""

@@ -107,8 +107,8 @@ class Units:
         units = dict.fromkeys(("b", "xi", "level"), self.f) | dict.fromkeys(("alpha", "mu"), self.alpha)
         units["w"] = np.sqrt(self.alpha * self.f)
         parts = {name: getattr(answer, name) for name in units}
-        answer = replace(answer, **{name: v * units[name] for name, v in parts.items() if v is not None})
-        return answer if answer.b is None else replace(answer, b=answer.b + self.centre)
+        scaled = {name: value * units[name] for name, value in parts.items() if value is not None}
+        return replace(answer, base=self.centre, **scaled)
 
 
 def with_all_rows(answer: Answer, present: Array) -> Answer:

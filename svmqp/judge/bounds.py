@@ -11,7 +11,7 @@ from .. import inputs
 from ..answer import Answer
 from ..arithmetic import Rationals, rational_seconds
 from ..errors import InputError, TooLargeError
-from ..problem import Problem
+from ..problem import Problem, check_problem
 from ..rational import fractions, rationals
 from ..solution import Solution
 from .measure import measure
@@ -47,8 +47,11 @@ def certify(problem: Problem, alpha: Any = None, b: Any = None, w: Any = None) -
     alpha is first made exactly feasible. A missing w is summed from alpha, a missing b is the best for w,
     and without alpha the lower bound is that of alpha = 0.
     """
-    if isinstance(alpha, Solution):
-        answer = alpha.answer
+    check_problem(problem)
+    if isinstance(solution := getattr(alpha, "rounded", alpha), Solution):  # also that of solve_exact
+        if b is not None or w is not None:
+            raise InputError("a solution brings its own b and w; give either it, or alpha, b and w")
+        answer = solution.answer
     elif alpha is None and w is None:
         raise InputError("certify needs a Solution, alpha or w")
     else:

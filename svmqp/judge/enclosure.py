@@ -9,9 +9,9 @@ other rows K is nonsingular, once equal rows are merged, and so determines alpha
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 
-from ..rational import PreciseMatrix, entries, matrix
+from ..rational import PreciseMatrix, entries, matrix, precision
 from .intercept import best_intercepts, middle
 from .measure import Measurement
 
@@ -23,7 +23,7 @@ def enclose(m: Measurement, bits: int) -> dict[str, Any] | None:
     problem, statement, alpha = m.problem, m.statement, m.feasible
     if problem.hard and not (m.excess - m.noise > -1)[statement.cost > 0].all():
         return None
-    with ctx.workprec(bits):
+    with precision(bits):
         lower, upper = m.dual().lower, m.primal().upper
         r = arb(2 * (upper - lower)).abs_upper().sqrt()
         radius = (r + arb(m.weights.dd.upper).abs_upper().sqrt()).upper()  # from the answer's w, through v

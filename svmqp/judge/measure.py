@@ -183,7 +183,7 @@ class Measurement:
 
 
 def measure(problem: Problem, answer: Answer, arithmetic: Arithmetic) -> Measurement:
-    statement, number, eps = state(problem, arithmetic), arithmetic.number, arithmetic.eps
+    statement, number, eps = state(problem, arithmetic, answer.base), arithmetic.number, arithmetic.eps
     alpha = feasible = number(answer.alpha)
     outside, imbalance = infeasibility(problem, statement, alpha)
     if outside.any() or imbalance > eps * alpha.sum():  # a smaller imbalance is within every error below

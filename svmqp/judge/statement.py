@@ -30,14 +30,16 @@ class Statement:
     reward: Any = None  # None where the level is fixed at zero
 
 
-def state(problem: Problem, arithmetic: Arithmetic) -> Statement:
+def state(problem: Problem, arithmetic: Arithmetic, base: float = 0.0) -> Statement:
+    """For regression, y and b are measured from `base`."""
     row, weight = np.arange(problem.n), arithmetic.given(problem, "sample_weight")
     cost = weight if problem.hard else arithmetic.given(problem, "C") * weight
     share = arithmetic.given(problem, "nu") * cost.sum()
     boxed = (problem.sample_weight == 0) | (not problem.hard and problem.loss == "hinge")
 
     if problem.regression:
-        y, sign = arithmetic.given(problem, "y").ravel(), np.repeat([1, -1], problem.n)
+        y = arithmetic.given(problem, "y").ravel() - arithmetic.number(base)
+        sign = np.repeat([1, -1], problem.n)
         row, y, cost, boxed = (np.tile(array, 2) for array in (row, y, cost, boxed))
         if problem.model == "nu_svr":
             return Statement(row, sign, sign * y, cost, boxed, reward=share)

@@ -93,7 +93,7 @@ def report(problem: Problem, answer: Answer, tol: float, arithmetic: Arithmetic)
         w=w,
         b=float(m.b),
         level=float(m.level),
-        decision_values=(m.weights.g + m.b).astype(float),
+        decision_values=(m.weights.g + m.b).astype(float) + answer.base,
         excess=m.excess.astype(float),
         noise=m.noise.astype(float),
         violations=m.violations().astype(float),
@@ -114,7 +114,13 @@ def lengths(problem: Problem, answer: Answer) -> Array:
     if problem.linear:
         X = shifted(problem.X, answer.origin)
         return np.sqrt((X * X) @ np.ones(X.shape[1]))
-    return np.sqrt(abs(KernelMatrix(problem.kernel, problem.X, problem.X).diagonal(np.arange(problem.n))))
+    K, rows = KernelMatrix(problem.kernel, problem.X, problem.X), np.arange(problem.n)
+    squares = abs(K.diagonal(rows))
+    if not problem.kernel.valid:
+        # A kernel such as -|x - z|^2 has no lengths, only distances. It shows by breaking Cauchy-Schwarz.
+        across = abs(K.block(rows, rows[:1])[:, 0])
+        squares = np.where(across > 2 * np.sqrt(squares * squares[0]), across, squares)
+    return np.sqrt(squares)
 
 
 def trivial_scale(m: Measurement, mass: float) -> float:

@@ -64,7 +64,14 @@ def add_product(out: NDArray[Any], A: Any, B: Any) -> None:
     if out.size < WORTH_COMPILING or out.dtype != float:
         out += (A @ B).toarray()
     else:
-        scatter(out, *(part for M in (A, B) for part in (*unsigned(M), M.data)))
+        scatter(out, *unsigned(A), A.data, *unsigned(B), B.data, False)
+
+
+def add_overlap(out: NDArray[Any], A: Any, B: Any) -> None:
+    """`add_product`, with min(|a|, |b|) in place of a b where the signs agree, and 0 where they differ."""
+    pairs = np.diff(B.indptr)[A.indices].sum()
+    loop = scatter.plain if pairs < WORTH_COMPILING // 16 or out.dtype != float else scatter
+    loop(out, *unsigned(A), A.data, *unsigned(B), B.data, True)
 
 
 def unsigned(M: Any) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -73,11 +80,14 @@ def unsigned(M: Any) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 @Loop
-def scatter(out: Any, A_starts: Any, A_at: Any, A: Any, B_starts: Any, B_at: Any, B: Any) -> None:
+def scatter(
+    out: Any, A_starts: Any, A_at: Any, A: Any, B_starts: Any, B_at: Any, B: Any, overlap: bool
+) -> None:
     for i, row in enumerate(out):
         for k in range(A_starts[i], A_starts[i + 1]):
             for slot in range(B_starts[A_at[k]], B_starts[A_at[k] + 1]):
-                row[B_at[slot]] += A[k] * B[slot]
+                a, b = A[k], B[slot]
+                row[B_at[slot]] += min(abs(a), abs(b)) * ((a > 0) == (b > 0)) if overlap else a * b
 
 
 def weighted_gram(A: Any, theta: NDArray[Any]) -> NDArray[Any]:

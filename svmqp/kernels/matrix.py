@@ -18,6 +18,12 @@ def chunks(stop: int, size: int, start: int = 0) -> list[slice]:
     return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
+def finite(values: Array, kernel: Kernel) -> Array:
+    if not np.isfinite(values).all():
+        raise InputError(f"the kernel {kernel} overflows float64 on these data; scale them down")
+    return values
+
+
 class KernelMatrix:
     """K_ij = K(a_i, b_j). Rows and columns are chosen by arrays of indices."""
 
@@ -31,9 +37,7 @@ class KernelMatrix:
 
     def checked(self, left: Any, right: Any) -> Array:
         K = self.kernel.block(left, right)
-        if not self.kernel.radial and not np.isfinite(K).all():
-            raise InputError(f"the kernel {self.kernel} overflows float64 on these data; scale them down")
-        return K
+        return K if self.kernel.radial else finite(K, self.kernel)
 
     def block(self, rows: Array, columns: Array) -> Array:
         """K[rows][:, columns]."""
@@ -88,9 +92,7 @@ class KernelMatrix:
         roundings = self.kernel.roundings(self.left)
         if self.kernel.radial:  # exp(-t) carries t rounding errors, which shows on rows far from all columns
             roundings = roundings + np.log1p(abs(beta).max(initial=0) / (sizes.T + 1e-300))
-        # Some kernels come in float64 even when long double is asked for.
-        kind = float if beta.dtype == float else self.kernel.block(self.left[:1], self.right[:1]).dtype
-        return values, (sizes.T * (np.finfo(beta.dtype).eps + np.finfo(kind).eps * roundings)).T
+        return values, (sizes.T * np.finfo(beta.dtype).eps * (1 + roundings)).T
 
     def sums(
         self, rows: Array, columns: Array, beta: Array, product: Any, *, mirrored: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .loops import add_product
+from .loops import add_overlap, add_product
 
 Array = NDArray[Any]
 Matrix = Any  # a NumPy array, or a SciPy sparse array in CSR form
@@ -24,7 +24,7 @@ class Rows:
     """Rows of data with their common columns stored dense and their rare ones, if any, sparse."""
 
     dense: Array
-    rare: Matrix | None = None
+    rare: Matrix = None
     folded: bool = False  # made by fold_norms
 
     def __len__(self) -> int:
@@ -97,27 +97,30 @@ def squared_distances(A: Rows, B: Rows) -> Array:
     from scipy.spatial.distance import cdist
 
     distances = cdist(A.dense, B.dense, "sqeuclidean")
-    if A.rare is not None and B.rare is not None:
-        norms = A.rare.power(2).sum(axis=1)[:, None] + B.rare.power(2).sum(axis=1)
-        rare = norms - 2 * (A.rare @ B.rare.T).toarray()
-        i, j = np.nonzero(rare < norms / 4)  # the pairs that cancelled
-        rare[i, j] = (A.rare[i] - B.rare[j]).power(2).sum(axis=1)
-        distances += rare
-    return distances
+    return distances if A.rare is None else distances + rare_distances(A, B, 2)
 
 
 def manhattan_distances(A: Rows, B: Rows) -> Array:
-    """sum_k |a_k - b_k|. The rare columns are summed in float64, and the result's type says so."""
+    """sum_k |a_k - b_k|."""
     from scipy.spatial.distance import cdist
 
     distances = cdist(A.dense, B.dense, "cityblock")
-    if A.rare is None or B.rare is None:
-        return distances
-    from sklearn.metrics.pairwise import manhattan_distances as between
+    return distances if A.rare is None else distances + rare_distances(A, B, 1)
 
-    # scikit-learn wants 32-bit indices, to which this constructor narrows them.
-    rare = (sparse.csr_matrix((M.data, M.indices, M.indptr), M.shape, float) for M in (A.rare, B.rare))
-    return distances.astype(float) + between(*rare)
+
+def rare_distances(A: Rows, B: Rows, power: int) -> Array:
+    """sum_k |a_k - b_k|^power over the rare columns: both rows' sizes, less twice what they share."""
+
+    def sizes(M: Matrix) -> Array:
+        return abs(M).power(power).sum(axis=1)
+
+    both = sizes(A.rare)[:, None] + sizes(B.rare)
+    shared = np.zeros_like(both)
+    (add_product if power == 2 else add_overlap)(shared, A.rare, B.rare_columns)
+    distances = both - 2 * shared
+    i, j = np.nonzero(distances < both / 4)  # the pairs that cancelled
+    distances[i, j] = sizes(A.rare[i] - B.rare[j])
+    return distances
 
 
 def dense(X: Matrix) -> Array:
@@ -136,8 +139,13 @@ def compressed(X: Matrix) -> Matrix:
 
 def typical_row(X: Matrix) -> Array:
     """Column medians over a few rows: an origin that removes offsets and keeps sparse data sparse."""
-    sample = dense(X[:: max(1, X.shape[0] // 15)])
-    return np.sort(sample, axis=0)[len(sample) // 2].copy()
+    sample, origin = X[:: max(1, X.shape[0] // 15)], np.zeros(X.shape[1])
+    used: Any = slice(None)
+    if sparse.issparse(X):  # of a million columns, the sample has few
+        used, columns = np.unique(sample.indices, return_inverse=True)
+        sample = sparse.csr_array((sample.data, columns, sample.indptr), (sample.shape[0], len(used)))
+    origin[used] = np.sort(dense(sample), axis=0)[sample.shape[0] // 2]
+    return origin
 
 
 def shifted(X: Matrix, origin: Array | None) -> Matrix:

@@ -14,7 +14,7 @@ from ..compiling import Loop, helper
 from ..threads import spread
 from .definitions import RBF, Kernel
 from .loops import mirror
-from .matrix import KernelMatrix, chunks
+from .matrix import KernelMatrix, chunks, finite
 from .rows import FAR, Array, Matrix, compressed, shifted, typical_row
 
 PANEL = 256
@@ -195,4 +195,4 @@ def expansion(kernel: Kernel, X: Matrix, points: Matrix, columns: Array, beta: A
         points, columns = points[columns], np.arange(len(columns))
     if len(rows) * len(columns) >= LEAST_ENTRIES and (tiles := tiles_for(kernel, points, X)):
         return tiles.times(rows + len(columns), columns, beta)
-    return KernelMatrix(kernel, X, points).times(rows, columns, beta)
+    return finite(KernelMatrix(kernel, X, points).times(rows, columns, beta), kernel)

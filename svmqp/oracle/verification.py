@@ -10,7 +10,7 @@ from ..answer import Answer
 from ..errors import InputError
 from ..judge import check_mercer
 from ..kernels.rows import Array
-from ..problem import Problem
+from ..problem import Problem, check_problem
 from ..reference import ExactSolution
 from ..report import Check, Report
 from ..solution import Solution
@@ -72,11 +72,6 @@ def audit_answer(problem: Problem, answer: Answer, solver_tol: float, *, diagnos
     standard, answer = Standard("kkt_violation", GRACE * check_tol(solver_tol)), read(problem, answer)
     report = standard.settle(problem, answer, standard.judge(problem, answer))
     return finding(problem, answer, report, standard, search=diagnose)
-
-
-def check_problem(problem: Any) -> None:
-    if not isinstance(problem, Problem):
-        raise InputError(f"the first argument must be a svmqp.Problem, not a {type(problem).__name__}")
 
 
 def check_tol(tol: Any) -> float:

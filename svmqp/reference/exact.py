@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from ..arithmetic import Rationals, rational_seconds
 from ..errors import ConvergenceError, InputError, NotSeparableError, TooLargeError
@@ -14,8 +14,8 @@ from ..judge import OptimalSet, check_mercer
 from ..judge.enclosure import enclose
 from ..judge.mercer import prove_mercer
 from ..kernels.rows import Array
-from ..problem import Problem
-from ..rational import MOST_CELLS, fractions, rationals
+from ..problem import Problem, check_problem
+from ..rational import MOST_CELLS, fractions, precision, rationals
 from ..solution import Solution
 from .automatic import automatic, cost, judged, own_optimal_set, pivoted
 from .candidates import Options
@@ -57,7 +57,7 @@ class ExactSolution:
         values, errors = self.rounded.evaluate(points if written is None else written, Rationals(bits))
         if not self.problem.kernel.radial:
             return fractions(values)
-        with ctx.workprec(bits):
+        with precision(bits):
             shift = self.b - self.rounded.answer.b + arb(0, self.radius)
             return np.array(
                 [arb(value) + arb(0, error) + shift for value, error in zip(values, errors, strict=True)]
@@ -86,6 +86,7 @@ def solve_exact(problem: Problem) -> ExactSolution:
     >>> solve_exact(Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1], C=float("inf")))
     ExactSolution(w = (1/2, 1/2), b = -2, alpha = (1/4, 0, 1/4), objective = 1/4)
     """
+    check_problem(problem)
     if problem.kernel.name == "sigmoid":
         check_mercer(problem)
     if problem.kernel.name == "sigmoid" or (problem.kernel.radial and not problem.classic):

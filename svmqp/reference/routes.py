@@ -9,8 +9,9 @@ import numpy as np
 from .. import inputs
 from ..errors import ConvergenceError, InputError
 from ..judge import check_mercer
-from ..problem import Problem
+from ..problem import Problem, check_problem
 from ..solution import Solution
+from ..solvers.subproblem import COPIES
 from .automatic import automatic, best_of, judged, refuse_zero_margin
 from .candidates import Options, by_smo
 
@@ -39,8 +40,7 @@ def solve(
     >>> solve(Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1], C=float("inf"))).alpha
     array([0.25, 0.  , 0.25])
     """
-    if not isinstance(problem, Problem):
-        raise InputError(f"solve takes a svmqp.Problem, not a {type(problem).__name__}")
+    check_problem(problem)
     inputs.check_choice("method", method, METHODS)
     options = Options(
         inputs.check_number("tol", tol, "between 0 and 1", lambda value: 0 < value < 1),
@@ -66,14 +66,21 @@ def verified(problem: Problem, method: str, options: Options) -> Solution:
         for check in reversed(solution.report.checks.values()):
             if check.verdict != "pass":
                 found = f"{check.name.replace('_', ' ')} of {check.value + check.error:.2g}"
-                raise ConvergenceError(
-                    f"{method} reached a {found}, above the limit of {check.threshold:g}", solution
-                )
+                message = f"{method} reached a {found}, above the limit of {check.threshold:g}"
+                raise ConvergenceError(message + advice(solution, options), solution)
     except ConvergenceError:
         if method == "hard_margin" or (problem.hard and method != "auto"):
             automatic(problem.replace(C=np.inf), options)  # raises with a witness, if the data are the reason
         raise
     return solution
+
+
+def advice(solution: Solution, options: Options) -> str:
+    """SMO converges slowly once the free multipliers' kernel matrix cannot be held."""
+    needed = COPIES * 8 * solution.free.sum() ** 2 / 2**20
+    if solution.method not in ("auto", "smo") or needed <= options.cache_size:
+        return ""
+    return f"; a cache_size of {2 * needed:.0f} would hold the kernel matrix of the free support vectors"
 
 
 def attempt(problem: Problem, method: str, tol: float) -> Solution:

@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 from scipy.linalg import lapack
 
 from ..answer import Answer
@@ -18,7 +18,7 @@ from ..arithmetic import Rationals
 from ..errors import ConvergenceError
 from ..kernels.rows import Array
 from ..problem import Problem
-from ..rational import PreciseMatrix, entries, matrix, product, rationals
+from ..rational import PreciseMatrix, entries, matrix, precision, product, rationals
 from .features import centre, dimension
 from .standard_form import reduce
 
@@ -182,7 +182,7 @@ class Pivoting:
 
 def answer(problem: Problem, start: Array, bits: int, deadline: float) -> Answer:
     """The optimum, from a guess at alpha. Raises Unbounded if the hard margin has none."""
-    with ctx.workprec(bits):
+    with precision(bits):
         pivoting = Pivoting(problem, start, bits)
         pivoting.run(deadline)
         return pivoting.answer()

@@ -32,6 +32,7 @@ class StandardForm:
     group: Array
     totals: list[Any]  # empty where the intercept is not free
     constant: Any  # a penalised intercept is the weight of one more feature, which has this value
+    base: float  # regression's targets are measured from this
 
     @property
     def row(self) -> Array:
@@ -68,9 +69,9 @@ class StandardForm:
         members = (self.group == group for group in range(len(self.totals)))
         match [multiplier(gradient[these], rises[these], falls[these]) for these in members]:
             case [b]:
-                return Answer(alpha, b, **parts)
+                return Answer(alpha, b, base=self.base, **parts)
             case [plus, minus]:
-                return Answer(alpha, (plus + minus) / 2, level=(minus - plus) / 2, **parts)
+                return Answer(alpha, (plus + minus) / 2, level=(minus - plus) / 2, base=self.base, **parts)
         return Answer(alpha, self.constant**2 * beta.sum(), **parts)
 
 
@@ -91,7 +92,11 @@ def reduce(problem: Problem, arithmetic: Arithmetic, C: Any = None) -> StandardF
     cap = cap * (arithmetic.given(problem, "C") if C is None else arithmetic.number(C))
     share, zero = arithmetic.given(problem, "nu") * cap.sum(), arithmetic.number(0)
 
+    base = 0.0
     if problem.regression:  # beta = (alpha, -alpha*)
+        if arithmetic.eps:
+            base = float(np.median(y))
+            y = y - base
         sign = np.repeat([1, -1], len(slot))
         slot, y, cap = np.r_[slot, slot + problem.n], np.r_[y, y], np.r_[cap, cap]
     else:
@@ -117,4 +122,4 @@ def reduce(problem: Problem, arithmetic: Arithmetic, C: Any = None) -> StandardF
     group = (sign < 0) * int(len(totals) == 2)
     order = np.argsort(group, kind="stable")
     slot, sign, cap, p, ridge, group = (array[order] for array in (slot, sign, cap, p, ridge, group))
-    return StandardForm(problem, slot, sign, cap, p, ridge, group, totals, constant)
+    return StandardForm(problem, slot, sign, cap, p, ridge, group, totals, constant, base)

@@ -93,3 +93,18 @@ svmqp.solve(svmqp.Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1], C=float("inf"), 
 assert not {"numba", "cvxpy", "sklearn"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda X: svmqp.Problem(X, ["a", float("nan"), "a"]), r"y\[1\] is NaN"),
+        (lambda X: svmqp.Problem(X, [1, [1, 2], 0]), "some are lists"),
+        (lambda X: svmqp.Problem(X, [1, 1, 0], C=10**400), "C must be within"),
+        (lambda X: svmqp.solve_exact(X), "svmqp.Problem"),
+        (lambda X: svmqp.certify(p := svmqp.Problem(X, [1, 1, 0]), svmqp.solve(p), b=1), "its own b"),
+    ],
+)
+def test_slips_are_named(call, words):
+    with pytest.raises(svmqp.InputError, match=words):
+        call([[3, 3], [4, 3], [1, 1]])

@@ -1,3 +1,7 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import flint
 import numpy as np
 import pytest
 from scipy import sparse
@@ -170,3 +174,42 @@ def test_rationals_rescue_the_second_solver_when_the_first_gives_nothing(monkeyp
     monkeypatch.setattr("svmqp.reference.automatic.solvers", lambda *_: [nothing, idle])
     monkeypatch.setattr("svmqp.reference.automatic.cost", lambda problem, best: 0.1 if best else 5.0)
     assert svmqp.solve(svmqp.Problem([[3, 3], [4, 3], [1, 1]], [1, 1, -1])).b == -2
+
+
+@pytest.mark.parametrize("method", ["auto", "smo", "dual"])
+@pytest.mark.parametrize("kernel", [svmqp.Linear(), svmqp.RBF()], ids=str)
+@pytest.mark.parametrize("model", ["svr", "nu_svr"])
+def test_an_offset_in_the_targets_moves_only_b(model, kernel, method):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(250, 3))
+    y = np.round(1024 * (X[:, 0] + random.normal(size=250))) / 1024
+    near, far = (
+        svmqp.solve(svmqp.Problem(X, y + offset, kernel=kernel, model=model), method)
+        for offset in (0, 2.0**40)
+    )
+    assert far.report.arithmetic == "float64"
+    assert far.objective == pytest.approx(near.objective, rel=1e-12)
+    assert far.b - 2.0**40 == pytest.approx(near.b, abs=2.0**-11)
+    np.testing.assert_allclose(far.decision_function(X) - 2.0**40, near.report.decision_values, atol=2.0**-10)
+    np.testing.assert_allclose(far.report.decision_values - 2.0**40, near.decision_function(X), atol=2.0**-10)
+
+
+def test_a_point_that_overflows_the_kernel_gets_no_class():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    solution = svmqp.solve(svmqp.Problem(X, X[:, 0] > 0, kernel=svmqp.Polynomial(5)))
+    with pytest.raises(svmqp.InputError, match="overflows"), np.errstate(invalid="ignore"):
+        solution.predict([[1e70, 1e70]])
+
+
+def test_threads_keep_their_own_precision():
+    problems = [
+        svmqp.Problem(np.arange(9.0)[:, None], np.arange(9) % 2, C, svmqp.RBF()) for C in range(1, 17)
+    ]
+    before, interval = flint.ctx.prec, sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            radii = [exact.radius for exact in pool.map(svmqp.solve_exact, problems)]
+    finally:
+        sys.setswitchinterval(interval)
+    assert flint.ctx.prec == before and max(radii) < 1e-30
