@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ..kernels.loops import combine_rows
+from ..kernels.loops import combine_rows, submatrix
 from ..kernels.matrix import HEIGHT, WIDTH, KernelMatrix, chunks
 from ..kernels.rows import Array
 from ..threads import spread
@@ -14,12 +14,34 @@ class RowCache:
     """`square` and `times` of a symmetric KernelMatrix, with up to `entries` of it kept as whole rows."""
 
     def __init__(self, K: KernelMatrix, entries: float) -> None:
-        self.K, self.square = K, K.square
+        self.K = K
         self.store = np.empty((min(K.height, int(entries // K.height)), K.height))  # takes memory as it fills
         self.slot = np.full(K.height, -1)  # each row's place in the store
         self.owner = np.full(len(self.store), -1)  # each place's row
         self.used = np.zeros(len(self.store), int)  # and the call that last used it
         self.calls = 0
+
+    def square(self, rows: Array) -> Array:
+        """K[rows][:, rows]. Only the entries between two rows that are not held are computed."""
+        slots = self.slot[rows]
+        held, missing = np.flatnonzero(slots >= 0), np.flatnonzero(slots < 0)
+        fresh = self.K.square(rows[missing])
+        if not len(held):
+            return fresh
+        K = np.empty((len(rows), len(rows)))
+        across = np.empty((len(rows), len(missing)))  # K[:, missing]
+        across[missing] = fresh
+
+        def copy_held(part: slice) -> None:
+            K[held[part]] = block = submatrix(self.store, slots[held[part]], rows)
+            across[held[part]] = block[:, missing]
+
+        def copy_missing(part: slice) -> None:
+            K[missing[part]] = across[:, part].T
+
+        spread(copy_held, chunks(len(held), 32))
+        spread(copy_missing, chunks(len(missing), 32))
+        return K
 
     def times(self, rows: Array, columns: Array, beta: Array) -> Array:
         """K[rows][:, columns] @ beta."""
