@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..answer import Answer
-from ..arithmetic import rational_seconds
+from ..arithmetic import Floats, rational_seconds
 from ..errors import ConvergenceError, InputError
 from ..judge import OptimalSet, assess
 from ..kernels.rows import Array
@@ -76,7 +76,7 @@ def worth(solution: Solution) -> float:
     blur = report.violations.max() + report.noise[solution.active].max(initial=0)
     signal = min(100 * np.ptp(report.decision_values), abs(report.decision_values).max(), 1)
     doubt = max(answer.doubt / 100, blur / signal if signal else np.inf)
-    if solution.problem.n <= TINY or answer.interior or doubt > 1e-10:
+    if solution.problem.n <= TINY or answer.interior or doubt > 1e-10 or report.arithmetic != Floats.name:
         return CHEAP
     tied = (abs(report.excess) <= 1e4 * blur) & ~solution.free & (solution.bounds > 0)
     return TRIFLING if answer.doubt > 1e-12 or tied.any() else 0.0
@@ -95,8 +95,7 @@ def in_rationals(
 ) -> Solution | None:
     """Pivot from the best answer so far, in more bits until the judge finds nothing left."""
     try:
-        for answer in pivoted(problem, best, seconds):
-            found = judged(problem, answer, options.tol)
+        for found in pivoted(problem, best, options.tol, seconds):
             if passed(found) and found.gap <= 1e-30:
                 return found
             best = min(found, best, key=rank)
@@ -105,17 +104,17 @@ def in_rationals(
     return best
 
 
-def pivoted(problem: Problem, guess: Solution | None, seconds: float) -> Iterator[Answer]:
+def pivoted(problem: Problem, guess: Solution | None, tol: float, seconds: float) -> Iterator[Solution]:
     """The optimum in rationals, at one precision after another."""
     deadline, start = time.monotonic() + seconds, starting_point(problem, guess)
     for bits in PRECISIONS:
         try:
             known = guess.answer if guess is not None and guess.answer.bits == bits else None
-            yield known or pivoting.answer(problem, start, bits, deadline)
+            yield judged(problem, known or pivoting.answer(problem, start, bits, deadline), tol)
         except pivoting.Unbounded as ray:
             if not problem.kernel.radial:  # under which distinct points are separable, given more bits
                 raise separability.not_separable(problem, ray.alpha) from None
-        except ZeroDivisionError:  # a basis that is singular at this precision
+        except (ZeroDivisionError, OverflowError):  # a basis that is singular at this precision, or nearly
             continue
 
 

@@ -17,7 +17,7 @@ from ..kernels.rows import Array
 from ..problem import Problem, check_problem
 from ..rational import MOST_CELLS, fractions, precision, rationals
 from ..solution import Solution
-from .automatic import automatic, cost, judged, own_optimal_set, pivoted
+from .automatic import automatic, cost, own_optimal_set, pivoted
 from .candidates import Options
 
 MOST_ROWS, MOST_SECONDS = 100_000, 300.0
@@ -108,8 +108,8 @@ def solve_exact(problem: Problem) -> ExactSolution:
         )
 
     try:
-        for answer in pivoted(problem, guess, MOST_SECONDS):
-            solution = replace(judged(problem, answer, 1e-9), describe=own_optimal_set)
+        for candidate in pivoted(problem, guess, 1e-9, MOST_SECONDS):
+            solution = replace(candidate, describe=own_optimal_set)
             if found := (in_balls if problem.kernel.radial else in_fractions)(solution):
                 return found
     except ConvergenceError as error:

@@ -41,6 +41,11 @@ def test_solve_agrees_with_solve_exact(seed):
     compare_with_exact(draw(seed, most_rows=40))
 
 
+@pytest.mark.parametrize("seed", [3048, 3857], ids=["overflow at a low precision", "f cancels in float64"])
+def test_rare_draws(seed):
+    compare_with_exact(draw(seed))
+
+
 @pytest.mark.parametrize("seed", range(90))
 def test_other_models_agree_with_solve_exact(seed):
     problem = draw_other_model(seed, most_rows=30)
