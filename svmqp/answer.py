@@ -23,5 +23,5 @@ class Answer:
     xi: Array | None = None
     mu: Array | None = None  # the multipliers of xi >= 0
     interior: bool = False  # multipliers come near their bounds but never equal them
-    doubt: float = 0.0  # the solver's own estimate of the relative error in w and alpha
+    doubt: float = 0.0  # the solver's own estimate of the relative error in w, b, f and alpha
     bits: int = 0  # the working precision for kernels that have no rational values

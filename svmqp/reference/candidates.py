@@ -58,10 +58,22 @@ def by_interior_point(form: StandardForm, options: Options) -> Iterator[Answer]:
     point = None
     for point in interior.iterates(conditions):
         if vertex := finish(conditions, point):
-            yield answer(vertex.x, vertex.alpha, doubt=vertex.doubt)
+            found = answer(vertex.x, vertex.alpha)
+            yield replace(found, doubt=max(vertex.doubt, doubt_in_f(space, found, vertex.dx)))
             return
     if point:
         yield replace(answer(point.x, point.alpha, interior=True), b=None, level=None)
+
+
+def doubt_in_f(space: features.Space, answer: Answer, dx: Array) -> float:
+    """The relative error in f and in b. A weight that is nothing beside |w| may meet a huge feature."""
+    if space.columns is None or answer.w is None:
+        return 0.0
+    dw, df = space.model(np.zeros(space.problem.n), dx)
+    origin = np.zeros(len(answer.w)) if space.origin is None else space.origin
+    b = answer.b + answer.base - origin @ answer.w
+    in_b = abs(origin) @ abs(np.asarray(dw)) / max(1, abs(b))
+    return float(max(in_b, abs(df).max() / max(1, abs(space.X @ answer.w).max())))
 
 
 def solvers(problem: Problem, options: Options) -> list[Solver]:

@@ -24,6 +24,7 @@ class Vertex:
     x: Array
     alpha: Array
     doubt: float
+    dx: Array  # about how far rounding may have moved x
 
 
 def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
@@ -62,7 +63,8 @@ def finish(conditions: Conditions, start: Iterate) -> Vertex | None:
             push = np.sin(np.arange(len(free) + len(x)) ** 2.0 + 1)  # no pattern that data could share
             dx, dalpha = newton(rows, theta, R, noise[free] / 16 * push[len(x) :], mass * push[: len(x)])
             w, dw = (float(np.linalg.norm(v[: conditions.weights])) for v in (x, dx))
-            return Vertex(x, alpha, max(dw / w, abs(dalpha).max(initial=0) / alpha.max()) if w else np.inf)
+            doubt = max(dw / w, abs(dalpha).max(initial=0) / alpha.max()) if w else np.inf
+            return Vertex(x, alpha, doubt, dx)
         if count > 2 * mistakes + 4:
             return None
         mistakes, released = count, released | wrong

@@ -41,7 +41,15 @@ def test_solve_agrees_with_solve_exact(seed):
     compare_with_exact(draw(seed, most_rows=40))
 
 
-@pytest.mark.parametrize("seed", [3048, 3857], ids=["overflow at a low precision", "f cancels in float64"])
+RARE = {
+    3048: "overflow at a low precision",
+    3857: "f cancels in float64",
+    6435: "a tiny weight meets a huge offset",
+    6752: "a tiny weight meets a huge feature",
+}
+
+
+@pytest.mark.parametrize("seed", RARE, ids=RARE.values())
 def test_rare_draws(seed):
     compare_with_exact(draw(seed))
 
