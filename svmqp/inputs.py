@@ -108,6 +108,13 @@ def objects(X: Any) -> NDArray[np.object_]:
     return items
 
 
+def count_rows(X: Any) -> int:
+    """The length of an array, a sparse matrix or any collection; 0 for what has none."""
+    if getattr(X, "shape", ()):
+        return X.shape[0]
+    return len(X) if hasattr(X, "__len__") else 0
+
+
 def column(name: str, values: Any, n: int) -> NDArray[Any]:
     """One value for each of n rows."""
     try:

@@ -14,7 +14,7 @@ from sklearn.utils import _safe_indexing  # documented as public, despite its na
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import InputError
-from ..inputs import check_choice, check_number
+from ..inputs import check_choice, check_number, count_rows
 from ..io.files import StrPath
 from ..io.libsvm_model import write_model
 from ..kernels import Kernel, Linear, Precomputed
@@ -165,7 +165,11 @@ class KernelMachine(BaseEstimator):
         check_is_fitted(self)
         kernel, columns = self._kernel, np.arange(len(self.support_), dtype=np.int32)
         if self._function:
-            X = kernel.read(self._function(X, self._objects)) if len(columns) else np.empty((length(X), 0))
+            X = (
+                kernel.read(self._function(X, self._objects))
+                if len(columns)
+                else np.empty((count_rows(X), 0))
+            )
             if X.shape[1] != len(columns):
                 raise InputError(
                     f"the kernel function returned {X.shape[1]} columns for {len(columns)} points"
@@ -211,7 +215,3 @@ def as_input_errors() -> Iterator[None]:
 def sparse_layout() -> Any:
     """The sparse class that scikit-learn's own estimators return."""
     return sparse.csr_array if get_config().get("sparse_interface") == "sparray" else sparse.csr_matrix
-
-
-def length(X: Any) -> int:
-    return X.shape[0] if sparse.issparse(X) else len(X)

@@ -171,18 +171,20 @@ class Tiles:
         return out[0]
 
 
-def narrow(X: Matrix) -> bool:
-    """Whether the rows have few enough non-zeros, once they are measured from a typical one."""
-    sample = compressed(shifted(X[:: 1 + X.shape[0] // 64], typical_row(X)))
+def narrow(X: Matrix, origin: Array) -> bool:
+    """Whether the rows have few enough non-zeros, once they are measured from `origin`."""
+    sample = compressed(shifted(X[:: 1 + X.shape[0] // 64], origin))
     counts = np.bincount(sample.indices, minlength=1)
     return counts[counts > COMMON * sample.shape[0]].sum() <= MOST_NONZEROS * sample.shape[0]
 
 
 def tiles_for(kernel: Kernel, X: Matrix, *more: Matrix) -> Tiles | None:
     """Tiles over the rows of X and then those of `more`, if they suit the kernel and the data."""
-    if not isinstance(kernel, RBF) or not narrow(X):
+    if not isinstance(kernel, RBF):
         return None
     origin = typical_row(X)  # removes offsets, and makes more zeros
+    if not narrow(X, origin):
+        return None
     parts = [sparse.csr_array(compressed(shifted(M, origin))) for M in (X, *more)]
     tiles = Tiles(sparse.vstack(parts, "csr") if more else parts[0], float(kernel.gamma))
     return tiles if -tiles.norms.min() <= FAR else None

@@ -120,7 +120,7 @@ def drift(problem: Problem, vectors: Matrix, positions: Array, coefficients: Arr
 def read(model: Any, X: Any, y: Any, sample_weight: Any, *, class_weighted: bool) -> Training:
     """Any model that `audit` takes, with its data checked against it."""
     model, X = from_sklearn.unwrap(model, X)
-    if not (n := count_rows(X)):
+    if not (n := inputs.count_rows(X)):
         raise InputError("X is empty; audit needs the data that the model was fitted to")
     y, weights = None if y is None else inputs.column("y", y, n), read_weights(sample_weight, n)
     if isinstance(model, str | os.PathLike | LibsvmModel):
@@ -140,12 +140,6 @@ def read(model: Any, X: Any, y: Any, sample_weight: Any, *, class_weighted: bool
     if fitted.vectors is not None:
         fitted = replace(fitted, vectors=stored_like(X, fitted.vectors))
     return Training(fitted, X, y, weights)
-
-
-def count_rows(X: Any) -> int:
-    if getattr(X, "shape", ()):
-        return X.shape[0]
-    return len(X) if hasattr(X, "__len__") else 0
 
 
 def stored_like(X: Matrix, vectors: Matrix) -> Matrix:
