@@ -1,5 +1,6 @@
 """Checks on what users pass in. Each returns a clean value or raises an InputError that names the cause."""
 
+import sys
 from collections.abc import Callable
 from decimal import Decimal
 from numbers import Real
@@ -15,14 +16,21 @@ LARGEST = 1e100  # squares of data, and their sums times C, must still fit in fl
 MOST_SPARSE_COLUMNS = 2**24  # w is a dense vector of this length
 
 
-def check_number(name: str, value: Any, wanted: str, accept: Callable[[float], Any]) -> float:
-    """`value` as a float, if it is a number that `accept` takes."""
-    number: Any = value if isinstance(value, Real | Decimal) else None
-    if number is not None and number == number and LARGEST < abs(number) < np.inf:
-        raise InputError(f"{name} must be within ±{LARGEST:g}")
-    if number is None or not accept(float(number)):
-        raise InputError(f"{name} must be {wanted}, not {value if isinstance(value, Real) else repr(value)}")
-    return float(number)
+def check_number(
+    name: str, value: Any, wanted: str, accept: Callable[[float], Any], most: float = sys.float_info.max
+) -> float:
+    """`value` as a float, if it is a number that `accept` takes and is infinite or within ±`most`."""
+    if not isinstance(value, Real | Decimal):
+        raise InputError(f"{name} must be {wanted}, not {value!r}")
+    try:
+        number = float(value)
+        if most < abs(number) < np.inf:
+            raise OverflowError
+    except OverflowError:
+        raise InputError(f"{name} must be within ±{most:g}") from None
+    if not accept(number):
+        raise InputError(f"{name} must be {wanted}, not {value}")
+    return number
 
 
 def check_whole(name: str, value: Any, *, least: int) -> int:

@@ -71,13 +71,13 @@ class Problem:
         data = kernel.read(X)
         model = inputs.check_choice("model", model, MODELS)
         classes, targets = read_targets(model, y, data.shape[0])
-        positive = "a positive finite number", lambda value: 0 < value < np.inf
+        positive = "a positive finite number", lambda value: 0 < value < np.inf, inputs.LARGEST
         hard = isinstance(C, float | np.floating) and np.inf == C
         self.__dict__.update(
             X=data,
             y=targets,
             classes=classes,
-            C=np.inf if hard else inputs.check_number("C", C, "positive, or inf", positive[1]),
+            C=np.inf if hard else inputs.check_number("C", C, "positive, or inf", *positive[1:]),
             kernel=kernel.resolved(data),
             sample_weight=read_weights(sample_weight, data.shape[0]),
             model=model,

@@ -108,3 +108,14 @@ assert not {"numba", "cvxpy", "sklearn"} & set(sys.modules)
 def test_slips_are_named(call, words):
     with pytest.raises(svmqp.InputError, match=words):
         call([[3, 3], [4, 3], [1, 1]])
+
+
+def test_gamma_may_be_as_large_as_tiny_data_need():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    usual, tiny = (svmqp.solve(svmqp.Problem(X * s, X[:, 0] > 0, kernel=svmqp.RBF())) for s in (1, 1e-60))
+    assert tiny.objective == pytest.approx(usual.objective, rel=1e-12)
+
+
+@pytest.mark.filterwarnings("error")
+def test_float32_parameters_raise_no_warning():
+    assert svmqp.Problem([[0], [1]], [0, 1], np.float32(2), svmqp.RBF(np.float32(0.5))).C == 2
